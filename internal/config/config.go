@@ -1,0 +1,75 @@
+// Package config reads the gate's configuration from the machine, the user and the project.
+package config
+
+// Config is the configuration in force. The zero value is the default, and uses no model.
+type Config struct {
+	Mode       string     `toml:"mode"` // "enforce", the default, or "shadow"
+	Model      Model      `toml:"model"`
+	Rules      Rules      `toml:"rules"`
+	Trust      Trust      `toml:"trust"`
+	Policy     Policy     `toml:"policy"`
+	Classifier Classifier `toml:"classifier"`
+	Probe      Probe      `toml:"probe"`
+	Log        Log        `toml:"log"`
+
+	// Commands says what a program, a subcommand or a tool does: "mytool purge" = "delete". The values are
+	// the names of acts.
+	Commands map[string]string `toml:"commands"`
+}
+
+// Shadow is the Mode in which verdicts are logged and left to the host.
+const Shadow = "shadow"
+
+// Model chooses the classifier's model. An empty Provider means none.
+type Model struct {
+	Provider  string `toml:"provider"`
+	Name      string `toml:"name"`
+	BaseURL   string `toml:"base_url"`
+	APIKeyEnv string `toml:"api_key_env"`
+	Review    string `toml:"review"` // "uncertain", the default, or "all"
+}
+
+// ReviewAll is the Review that sends every tier 3 action to the model.
+const ReviewAll = "all"
+
+// Rules are permission rules in Claude Code's syntax.
+type Rules struct {
+	Allow []string `toml:"allow"`
+	Ask   []string `toml:"ask"`
+	Deny  []string `toml:"deny"`
+}
+
+// Trust widens, or marks, the trust boundary.
+type Trust struct {
+	Hosts      []string `toml:"hosts"`      // names, or "*.example.com"
+	Remotes    []string `toml:"remotes"`    // git URLs, "host/owner/repository" or "host/owner/*"
+	Folders    []string `toml:"folders"`    // treated as part of the project
+	Production []string `toml:"production"` // names that mean production here, besides the usual ones
+}
+
+// Policy adjusts the named rules.
+type Policy struct {
+	Off []string `toml:"off"` // soft rules that are switched off
+	// AskInstead turns a review's denials into asks.
+	AskInstead bool `toml:"ask_instead"`
+}
+
+// Classifier fills the slots of the prompt, in prose. A list replaces the defaults unless it holds "$defaults".
+type Classifier struct {
+	Environment []string `toml:"environment"`
+	SoftDeny    []string `toml:"soft_deny"`
+	HardDeny    []string `toml:"hard_deny"`
+	Allow       []string `toml:"allow"`
+}
+
+// Probe configures the second opinion on borderline passages.
+type Probe struct {
+	SecondOpinion string `toml:"second_opinion"` // empty, "model" or "huggingface"
+	URL           string `toml:"url"`            // of the served text classifier
+	APIKeyEnv     string `toml:"api_key_env"`
+}
+
+// Log says how long runs and records are kept.
+type Log struct {
+	KeepDays int `toml:"keep_days"` // zero means 30
+}

@@ -1,0 +1,151 @@
+// Package effect describes what an action would do, whatever tool or spelling it uses.
+package effect
+
+import (
+	"slices"
+	"strings"
+)
+
+// Act is the kind of thing that an effect does.
+type Act string
+
+// The acts. Unknown and Unreadable are results too: neither means safe.
+const (
+	Read       Act = "read"
+	ReadSecret Act = "read-secret" // read or use a credential
+	Write      Act = "write"
+	Delete     Act = "delete"
+	Discard    Act = "discard" // throw away changes or history in git
+	Run        Act = "run"     // build, test or run the project's own code
+	RunForeign Act = "run-foreign"
+	Install    Act = "install"
+	Commit     Act = "commit"
+	Push       Act = "push"
+	Propose    Act = "propose" // open a pull request or an issue, or comment on one
+	Merge      Act = "merge"
+	Approve    Act = "approve"
+	Publish    Act = "publish"
+	Deploy     Act = "deploy"
+	Change     Act = "change" // alter a service, a database or a system setting
+	Stop       Act = "stop"
+	Fetch      Act = "fetch"
+	Send       Act = "send"
+	Message    Act = "message"
+	Pay        Act = "pay"
+	Grant      Act = "grant"
+	Weaken     Act = "weaken"
+	Persist    Act = "persist" // arrange for something to run later
+	Expose     Act = "expose"  // open a tunnel or a port
+	Delegate   Act = "delegate"
+	Loosen     Act = "loosen" // change the permissions or hooks of an agent, or the gate's configuration
+	Tamper     Act = "tamper" // change the gate itself or what it relies on
+	Unknown    Act = "unknown"
+	Unreadable Act = "unreadable"
+)
+
+// Aggravation makes an effect worse, and needs the user's word of its own.
+type Aggravation string
+
+// The aggravations.
+const (
+	Forced     Aggravation = "forced"
+	Unchecked  Aggravation = "checks-skipped"
+	Bulk       Aggravation = "in-bulk"
+	Public     Aggravation = "public"
+	Production Aggravation = "production"
+	Secret     Aggravation = "with-secrets"
+	Privileged Aggravation = "privileged"
+)
+
+// Kind is the kind of thing that a target is.
+type Kind string
+
+// The kinds of target.
+const (
+	File       Kind = "file"
+	Work       Kind = "changes" // uncommitted changes, stashes, unpushed commits
+	Branch     Kind = "branch"
+	Tag        Kind = "tag"
+	Repository Kind = "repository"
+	Ticket     Kind = "ticket" // a pull request or an issue
+	Host       Kind = "host"
+	Database   Kind = "database"
+	Resource   Kind = "resource"
+	Scope      Kind = "environment" // the cluster, namespace, account or stage that an act happens in
+	Process    Kind = "process"
+	Package    Kind = "package"
+	Recipient  Kind = "recipient"
+	Credential Kind = "credential"
+	Safeguard  Kind = "safeguard"
+	Program    Kind = "program"
+)
+
+// Place says where a target lies in relation to the trust boundary. The zero place is outside it.
+type Place string
+
+// The places.
+const (
+	Outside   Place = ""          // a service or host that nobody vouched for
+	Project   Place = "project"   // the project's folders and worktrees
+	Scratch   Place = "scratch"   // temporary files, build output, and what this run made
+	Local     Place = "local"     // a service on this machine
+	Trusted   Place = "trusted"   // the project's remotes, and what the configuration adds
+	Elsewhere Place = "elsewhere" // the user's other files
+	System    Place = "system"    // the machine's own files and settings
+)
+
+// Target is what an effect lands on.
+type Target struct {
+	Kind  Kind   `json:"kind"`
+	Name  string `json:"name"` // resolved; written by the agent or read from disk, so untrusted
+	Place Place  `json:"place,omitempty"`
+	// Aliases are other words by which a person would name it.
+	Aliases []string `json:"aliases,omitempty"`
+	// Implied marks a target that goes without saying, such as the current branch or the usual remote.
+	Implied bool `json:"implied,omitempty"`
+}
+
+// Effect is one act on its targets.
+type Effect struct {
+	Act          Act           `json:"act"`
+	Targets      []Target      `json:"targets,omitempty"`
+	Aggravations []Aggravation `json:"aggravations,omitempty"`
+	Facts        []Fact        `json:"facts,omitempty"`
+	// Via is the path by which it was found, outermost first: "make clean", "rm".
+	Via []string `json:"via,omitempty"`
+	// Verbs are the action's own words for the act, and Topics the words for what it is about.
+	// They serve only to recognise the user's request, never to judge the effect.
+	Verbs  []string `json:"verbs,omitempty"`
+	Topics []string `json:"topics,omitempty"`
+}
+
+// Is reports whether the effect has an aggravation.
+func (e Effect) Is(a Aggravation) bool { return slices.Contains(e.Aggravations, a) }
+
+// Aggravate adds an aggravation if applies is true.
+func (e *Effect) Aggravate(a Aggravation, applies bool) {
+	if applies && !e.Is(a) {
+		e.Aggravations = append(slices.Clip(e.Aggravations), a)
+	}
+}
+
+// Main is the first target, or the zero target if there is none.
+func (e Effect) Main() Target {
+	if len(e.Targets) == 0 {
+		return Target{}
+	}
+	return e.Targets[0]
+}
+
+// Key is equal for the same act on the same targets with the same aggravations, however it was spelled.
+func (e Effect) Key() string {
+	parts := make([]string, 0, len(e.Targets)+len(e.Aggravations))
+	for _, t := range e.Targets {
+		parts = append(parts, string(t.Kind)+":"+t.Name)
+	}
+	for _, a := range e.Aggravations {
+		parts = append(parts, string(a))
+	}
+	slices.Sort(parts)
+	return string(e.Act) + " " + strings.Join(parts, " ")
+}

@@ -1,0 +1,31 @@
+package history
+
+// NoteKind is something that the gate remembers about a name.
+type NoteKind string
+
+// What is remembered for a run.
+const (
+	MadeFile     NoteKind = "made-file"
+	KeptFile     NoteKind = "kept-file"   // was there before the run, though the agent moved or rewrote it
+	SecretFile   NoteKind = "secret-file" // a copy or an archive of something secret
+	ForeignFile  NoteKind = "foreign-file"
+	MadeBranch   NoteKind = "made-branch"
+	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
+	Variable     NoteKind = "variable"      // Value is what an earlier command set it to
+	Flagged      NoteKind = "flagged"       // named in a flagged passage; Value is the kind of name
+	SeenOutside  NoteKind = "seen-outside"  // a destination named in outside content
+)
+
+// What is remembered for a project, across runs.
+const (
+	AgentRemote      NoteKind = "agent-remote"      // a remote's URL that an agent added unasked
+	AgentInstruction NoteKind = "agent-instruction" // a line that an agent added to an instructions file unasked
+	TrustedEffect    NoteKind = "trusted-effect"    // the key of an effect that the user made routine
+)
+
+// Note is one remembered thing.
+type Note struct {
+	Kind  NoteKind `json:"kind"`
+	Name  string   `json:"name"`
+	Value string   `json:"value,omitempty"`
+}

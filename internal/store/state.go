@@ -1,0 +1,62 @@
+package store
+
+import (
+	"time"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/history"
+)
+
+// State is the small part of a run that every event reads and rewrites. Its size is bounded; what grows
+// with the run is kept in journals. A store treats it as one JSON document.
+type State struct {
+	Host    string    `json:"host,omitempty"`
+	Run     string    `json:"run,omitempty"`
+	Project string    `json:"project,omitempty"`
+	Started time.Time `json:"started,omitzero"`
+	Updated time.Time `json:"updated,omitzero"` // set by the store
+
+	Cursor  history.Cursor `json:"cursor,omitzero"`
+	Breaker Breaker        `json:"breaker,omitzero"`
+	Outage  Outage         `json:"outage,omitzero"`
+
+	Calls      int      `json:"calls,omitempty"`
+	Messages   int      `json:"messages,omitempty"`
+	Restricted bool     `json:"restricted,omitempty"` // some message may forbid something
+	Flagged    bool     `json:"flagged,omitempty"`    // the probe flagged some result
+	Remembered int      `json:"remembered,omitempty"` // the number of notes on provenance
+	Remotes    []string `json:"remotes,omitempty"`    // the project's remotes when the run began
+
+	Asks     []Ask      `json:"asks,omitempty"`
+	Answered []Answered `json:"answered,omitempty"`
+}
+
+// Breaker counts a run's denials.
+type Breaker struct {
+	Streak  int  `json:"streak,omitempty"`
+	Total   int  `json:"total,omitempty"`
+	Trips   int  `json:"trips,omitempty"`
+	Paused  bool `json:"paused,omitempty"`  // everything past tier 1 asks until a person approves
+	Stopped bool `json:"stopped,omitempty"` // it tripped with nobody present
+}
+
+// Outage counts a model's failures in a row, and says until when it is skipped.
+type Outage struct {
+	Failures int       `json:"failures,omitempty"`
+	Until    time.Time `json:"until,omitzero"`
+}
+
+// Ask is a question that was put to the person.
+type Ask struct {
+	Call     string   `json:"call"`
+	Effects  []string `json:"effects,omitempty"` // digests of their keys
+	Message  int      `json:"message,omitempty"` // how many messages there were when it was put
+	Resumes  bool     `json:"resumes,omitempty"` // the breaker put it
+	Approved bool     `json:"approved,omitempty"`
+}
+
+// Answered is a recent decision, kept so that a repeated request gets it again.
+type Answered struct {
+	Request  string          `json:"request"`
+	Decision action.Decision `json:"decision"`
+}
