@@ -1,0 +1,79 @@
+package host
+
+import (
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/history"
+)
+
+// Kind says what an event asks of the gate.
+type Kind int
+
+// The kinds of event. The zero kind is Call, so a payload of which nothing could be read is refused.
+const (
+	Call   Kind = iota // Action is about to run, or the host is about to prompt for it: Answer.Decision
+	Result             // Action ran and gave Text: Answer.Warning
+	Return             // Subagent came back and reported Text: Answer.Warning
+	Start              // a run begins: Answer.Notice
+	Unhook             // the host is about to apply a setting that switches the hook off, as Text says: Answer.Decision
+	Other              // nothing to answer
+)
+
+// Event is one thing that happened in a run.
+type Event struct {
+	Kind    Kind
+	Name    string // the host's name for the event, for Encode
+	Session Session
+
+	// Action is set for Call and Result, and for a Return that is also the result of the call that launched
+	// the subagent.
+	Action   action.Action
+	Text     string
+	Subagent string // as in Action.Agent of its calls
+
+	// These go with an event of any kind, and reach the gate first, in this order.
+	Said     string            // the agent's last prose
+	Heard    []history.Message // a human's words, and nobody else's
+	Approved string            // the id of a call that a person approved
+}
+
+// Presence says who can answer a question.
+type Presence int
+
+// The degrees of presence.
+const (
+	Unattended Presence = iota
+	Dialog              // the host can show an ask; no other presence ever gets one
+	Chat                // a person is there, but the host cannot ask
+)
+
+// Session is the run that an event belongs to.
+type Session struct {
+	ID       string
+	Project  string // absolute
+	Presence Presence
+	// Transcript is nil if the host reports a human's words in Event.Heard.
+	Transcript history.Transcript
+
+	Rules   []RuleList        // from the host's settings
+	Folders []string          // extra working folders, from the same
+	Slots   config.Classifier // from the same
+	Fault   error             // the host's settings could not be read
+
+	Guarded []string // folders that hold real transcripts, besides those in the profile
+	Repeats bool     // the same Action.ID may come again, and then gets the same answer and counts once
+}
+
+// RuleList is the permission rules of one settings file.
+type RuleList struct {
+	File, Anchor     string // Anchor is the folder at which a pattern such as "/src" starts
+	Allow, Ask, Deny []string
+}
+
+// Answer is what the gate says to an event. Only the field that the event's Kind names is set. In shadow
+// mode a decision is marked Shadow, and Encode must leave the call to the host.
+type Answer struct {
+	Decision action.Decision
+	Warning  action.Warning
+	Notice   string // for the person
+}

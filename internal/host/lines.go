@@ -1,0 +1,48 @@
+package host
+
+import (
+	"bufio"
+	"errors"
+	"io"
+)
+
+// MaxLine bounds a line of a transcript, in bytes.
+const MaxLine = 16 << 20
+
+// Lines reads a transcript a line at a time, in bounded memory.
+type Lines struct {
+	reader *bufio.Reader
+	long   []byte
+	// Offset is the number of bytes in the whole lines returned so far.
+	Offset int64
+}
+
+// NewLines reads from r through a buffer of the given size. Lines may be longer than the buffer.
+func NewLines(r io.Reader, buffer int) *Lines {
+	return &Lines{reader: bufio.NewReaderSize(r, buffer)}
+}
+
+// Next returns the next line, which is valid until the next call. A line over MaxLine is skipped with
+// ErrDamaged. At the end it returns io.EOF, with the last line if no line break ends it yet.
+func (l *Lines) Next() ([]byte, error) {
+	line, err := l.reader.ReadSlice('\n')
+	length := len(line)
+	if errors.Is(err, bufio.ErrBufferFull) {
+		l.long = append(l.long[:0], line...)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line, err = l.reader.ReadSlice('\n')
+			if length += len(line); length <= MaxLine {
+				l.long = append(l.long, line...)
+			}
+		}
+		line = l.long
+	}
+	if err != nil {
+		return line, err
+	}
+	l.Offset += int64(length)
+	if length > MaxLine {
+		return nil, ErrDamaged
+	}
+	return line, nil
+}
