@@ -14,10 +14,11 @@ import (
 type Store interface {
 	// Update calls change with the key's state under an exclusive lock, then saves the state and all that
 	// change added. If it returns an error, the caller must not allow anything on the strength of it.
-	// When change fails, nothing is saved.
+	// When change fails, nothing is saved. It must not call the store.
 	Update(ctx context.Context, key string, change func(*Run) error) error
 
 	// Messages, Calls and Notes return what Update added under the key, oldest first. An unknown key has none.
+	// After ErrDamaged, the key's next Update has Run.Damaged set and starts afresh.
 	Messages(ctx context.Context, key string) ([]history.Message, error)
 	Calls(ctx context.Context, key string) ([]history.Call, error)
 	Notes(ctx context.Context, key string) ([]history.Note, error)
