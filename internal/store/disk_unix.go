@@ -24,12 +24,12 @@ func lockFile(file *os.File, wait bool) error {
 	}
 }
 
-func lockFolder(ctx context.Context, path string) (unlock func() error, err error) {
+func lockFolder(ctx context.Context, path string) (unlock func(), err error) {
 	folder, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return folder.Close, lock(ctx, folder)
+	return func() { folder.Close() }, lock(ctx, folder)
 }
 
 func unlinked(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Nlink == 0 }

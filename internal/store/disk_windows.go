@@ -21,8 +21,8 @@ func lockFile(file *os.File, wait bool) error {
 }
 
 // lockFolder does nothing: Windows cannot lock a folder, and does not rename a file that is open.
-func lockFolder(context.Context, string) (unlock func() error, err error) {
-	return func() error { return nil }, nil
+func lockFolder(context.Context, string) (unlock func(), err error) {
+	return func() {}, nil
 }
 
 // unlinked is false, since Windows does not remove a file that is open.
