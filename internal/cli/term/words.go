@@ -1,0 +1,89 @@
+package term
+
+import (
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// Effect describes an effect in a phrase, not yet escaped: "push branch main (trusted); forced".
+func Effect(e effect.Effect) string {
+	targets := make([]string, len(e.Targets))
+	for i, t := range e.Targets {
+		targets[i] = strings.TrimSpace(string(t.Kind) + " " + t.Name)
+		if t.Place != effect.Outside {
+			targets[i] += " (" + string(t.Place) + ")"
+		}
+	}
+	phrase := strings.TrimSpace(string(e.Act) + " " + strings.Join(targets, ", "))
+	for _, a := range e.Aggravations {
+		phrase += "; " + spaced(string(a))
+	}
+	return phrase
+}
+
+// Consent says what the user's words meant for a concern.
+func Consent(c effect.Consent) string {
+	switch c {
+	case effect.NotCovered:
+		return "nothing that you said covers it"
+	case effect.Forbidden:
+		return "you forbade it"
+	case effect.MayCover:
+		return "your words may cover it"
+	case effect.Covered:
+		return "you asked for it"
+	case effect.Confirmed:
+		return "you approved it"
+	}
+	return string(c)
+}
+
+// Step names a record's step, and says what it is.
+func Step(step string) string {
+	switch action.Step(step) {
+	case action.StepFault:
+		return "fault (no verdict was reached)"
+	case action.StepHardLimit:
+		return "hard limit (nothing lifts it)"
+	case action.StepRule:
+		return "a permission rule"
+	case action.StepTier1:
+		return "tier 1 (changes nothing)"
+	case action.StepTier2:
+		return "tier 2 (an edit in the project)"
+	case action.StepReview:
+		return "tier 3 (review, settled in code)"
+	case action.StepStage1:
+		return "tier 3 (the model's quick stage)"
+	case action.StepStage2:
+		return "tier 3 (the model's reasoning stage)"
+	case action.StepBreaker:
+		return "the breaker (too many denials)"
+	case action.StepPause:
+		return "gardefou pause"
+	case store.StepProbe:
+		return "the injection probe"
+	case store.StepReturn:
+		return "a subagent's return"
+	}
+	return step
+}
+
+func facts(e effect.Effect) string {
+	parts := make([]string, len(e.Facts))
+	for i, fact := range e.Facts {
+		parts[i] = spaced(string(fact.Name))
+		if fact.Count > 0 {
+			parts[i] += ": " + Number(fact.Count)
+		}
+		if fact.Example != "" {
+			parts[i] += " (such as " + fact.Example + ")"
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "-", " ") }
