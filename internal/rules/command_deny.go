@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gardefou/gardefou/internal/action"
+)
+
+// deepestWrapping bounds how many wrappers are taken off one command.
+const deepestWrapping = 16
+
+// spellings is every text by which a deny or ask rule could know a command.
+type spellings struct {
+	simple   []string
+	compound []string // with operators and redirects, for the rules that have some
+}
+
+func (m *matcher) namesCommand(r *Rule) bool {
+	if m.Action.Kind != action.Shell && len(m.Commands) == 0 || r.family == powerShell && !m.isTool(r) {
+		return false
+	}
+	if m.spellings == nil {
+		m.spellings = spell(m.Subject)
+	}
+	matches := func(text string) bool {
+		if m.Action.Language == "powershell" {
+			return commandMatches(strings.ToLower(r.spec), strings.ToLower(text))
+		}
+		return commandMatches(r.spec, text)
+	}
+	return slices.ContainsFunc(m.spellings.simple, matches) ||
+		strings.ContainsAny(r.spec, "|&;<>") && slices.ContainsFunc(m.spellings.compound, matches)
+}
+
+func spell(subject Subject) *spellings {
+	command := subject.Action.Command
+	s := &spellings{compound: []string{strings.TrimSpace(command)}}
+	for _, argv := range subject.Commands {
+		s.add(argv)
+	}
+	var file *syntax.File
+	if subject.Action.Language == "" {
+		file = parseCommand(command)
+	}
+	if file == nil {
+		// A shell runs the lines before a syntax error, so whatever could be a command is taken for one.
+		for _, piece := range strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(";&|(){}`\n", r) }) {
+			s.add(strings.Fields(piece))
+		}
+		return s
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			if list, ok := node.Cmd.(*syntax.BinaryCmd); !ok || list.Op == syntax.Pipe || list.Op == syntax.PipeAll {
+				s.compound = append(s.compound, strings.TrimRight(sourceOf(command, node), "; "))
+			}
+		case *syntax.CallExpr:
+			w := wordsOf(command, node.Args)
+			s.add(w.unquoted)
+			if !slices.Equal(w.written, w.unquoted) {
+				s.add(w.written)
+			}
+			if len(node.Assigns) > 0 {
+				s.simple = append(s.simple, sourceOf(command, node))
+			}
+		case *syntax.DeclClause:
+			s.add(strings.Fields(sourceOf(command, node)))
+		}
+		return true
+	})
+	return s
+}
+
+// add records a command as it stands, without its program's folder, and without each wrapper in turn.
+func (s *spellings) add(argv []string) {
+	for range deepestWrapping {
+		for len(argv) > 0 && (isAssignment(argv[0]) || syntax.IsKeyword(argv[0]) && argv[0] != "time") {
+			argv = argv[1:]
+		}
+		if len(argv) == 0 {
+			return
+		}
+		s.simple = append(s.simple, strings.Join(argv, " "))
+		program, args := path.Base(argv[0]), argv[1:]
+		if program == "git" {
+			args = skipGitOptions(args)
+		}
+		if program != argv[0] || len(args) < len(argv)-1 {
+			s.simple = append(s.simple, strings.Join(append([]string{program}, args...), " "))
+		}
+		start, _ := unwrap(argv)
+		if start == 0 {
+			return
+		}
+		argv = argv[start:]
+	}
+}
+
+// skipGitOptions drops what comes before the subcommand, so that "git -C x push" is a "git push".
+func skipGitOptions(args []string) []string {
+	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+		switch args[0] {
+		case "-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env":
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
+}
