@@ -26,6 +26,10 @@ type Action struct {
 	Kind  Kind
 	Dir   string // absolute; relative paths start here
 
+	// Aliases are the ids under which the host's own prompt may come back to this call. Until the call has
+	// run, a repeated request with one of them for its ID gets the latest answer given here.
+	Aliases []string
+
 	// Input is the call's arguments as a JSON object, less the fields in which the agent describes or
 	// justifies the call. It is what the classifier is shown.
 	Input json.RawMessage

@@ -62,6 +62,9 @@ type Session struct {
 
 	Guarded []string // folders that hold real transcripts, besides those in the profile
 	Repeats bool     // the same Action.ID may come again, and then gets the same answer and counts once
+	// Holds says that the answer to a Return cannot reach the agent, so the gate keeps the warning and adds
+	// it to the answer to the main agent's next Result.
+	Holds bool
 }
 
 // RuleList is the permission rules of one settings file.
