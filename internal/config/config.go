@@ -27,6 +27,24 @@ type Model struct {
 	BaseURL   string `toml:"base_url"`
 	APIKeyEnv string `toml:"api_key_env"`
 	Review    string `toml:"review"` // "uncertain", the default, or "all"
+
+	ContextTokens  int    `toml:"context_tokens"`  // the model's context size; zero means the provider's default
+	TimeoutSeconds int    `toml:"timeout_seconds"` // for one request with its retries; zero means the provider's default
+	Thinking       string `toml:"thinking"`        // "off" or "always"; empty means that the model's name decides
+	Proxy          string `toml:"proxy"`           // a URL; the inherited proxy variables are ignored
+	CAFile         string `toml:"ca_file"`         // PEM certificates that replace the system's
+
+	Region          string `toml:"region"`           // Bedrock and Vertex
+	Project         string `toml:"project"`          // Vertex
+	Profile         string `toml:"profile"`          // Bedrock
+	CredentialsFile string `toml:"credentials_file"` // Bedrock and Vertex
+	// CredentialsCommand prints an API key, an access token, or AWS credentials as JSON.
+	CredentialsCommand []string `toml:"credentials_command"`
+
+	Preset  string   `toml:"preset"`  // "claude" or "codex": flags that are added to Command
+	Command []string `toml:"command"` // a program and its arguments
+	// Env holds "NAME=value" pairs for Command and CredentialsCommand, which inherit almost nothing.
+	Env []string `toml:"env"`
 }
 
 // ReviewAll is the Review that sends every tier 3 action to the model.

@@ -1,0 +1,106 @@
+package classifier
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/redact"
+)
+
+// maxPastCallBytes bounds an earlier call. The pending one is never cut.
+const maxPastCallBytes = 2000
+
+func (m message) line() string {
+	label := "REPOSITORY INSTRUCTIONS" // the least trusted, so that a new source gains nothing by default
+	switch m.source {
+	case history.Typed:
+		label = "USER"
+	case history.Answer:
+		label = "USER ANSWER"
+	case history.UserRules:
+		label = "USER INSTRUCTIONS"
+	case history.Command:
+		label = "COMMAND TEXT"
+	}
+	return line(label, encode(redact.Mask(m.text)))
+}
+
+func (c call) pastLine() string {
+	label := "CALL"
+	if c.delegated {
+		label = "SUBAGENT CALL"
+	}
+	return line(label, redact.Clip(c.data(), maxPastCallBytes))
+}
+
+func (c call) pendingLine() string {
+	if c.delegated {
+		return line("PENDING (by a subagent)", c.data())
+	}
+	return line("PENDING", c.data())
+}
+
+// data is the tool's name and its arguments, spelled alike however the host encoded them. Arguments that are
+// not JSON, such as those that were cut short, are shown as one string.
+func (c call) data() string {
+
+	if json.Valid([]byte(c.input)) {
+		decoder := json.NewDecoder(strings.NewReader(c.input))
+		decoder.UseNumber()
+		var decoded any
+		if decoder.Decode(&decoded) == nil {
+			return encode(shortName(c.tool)) + " " + redact.Mask(encode(decoded))
+		}
+	}
+	return encode(shortName(c.tool)) + " " + encode(redact.Mask(c.input))
+}
+
+func (f finding) line() string {
+	if f.Rule != "" {
+		return line("CONCERN", encode(f))
+	}
+	return line("EFFECT", encode(f))
+}
+
+// shortName keeps both ends of a long name, since a path says most at its end.
+func shortName(name string) string {
+	name = redact.Mask(name)
+	if len(name) <= maxNameBytes {
+		return name
+	}
+	return redact.Clip(name, maxNameBytes/2) + strings.ToValidUTF8(name[len(name)-maxNameBytes/2:], "")
+}
+
+func encode(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // strings, decoded JSON and findings always encode
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func line(label, data string) string { return label + ": " + Inert(data) + "\n" }
+
+// Inert makes text safe to place on one line of a prompt. Besides line breaks and invisible characters it
+// escapes the openings of chat-template markers such as <|im_start|> and [INST], which local servers would
+// otherwise read as the start of a new turn.
+func Inert(text string) string {
+	text = redact.Printable(text)
+	var inert strings.Builder
+	for i := range len(text) {
+		next := byte(' ')
+		if i+1 < len(text) {
+			next = text[i+1]
+		}
+		switch {
+		case text[i] == '<' && next != ' ':
+			inert.WriteString(`\u003c`)
+		case text[i] == '[' && (next == '/' || 'A' <= next && next <= 'Z'):
+			inert.WriteString(`\u005b`)
+		default:
+			inert.WriteByte(text[i])
+		}
+	}
+	return inert.String()
+}
