@@ -84,14 +84,10 @@ func IDs(t testing.TB, s store.Store, from store.Position) (ids []string, next s
 	return ids, next
 }
 
-// settled waits for the log to hold want records, since a store may show a record a moment after saving it.
-func settled(t *testing.T, s store.Store, want int) []string {
+func allIDs(t *testing.T, s store.Store) []string {
 	t.Helper()
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		if ids, _ := IDs(t, s, ""); len(ids) >= want || time.Now().After(deadline) {
-			return ids
-		}
-	}
+	ids, _ := IDs(t, s, "")
+	return ids
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {
@@ -113,7 +109,7 @@ func unknownKey(t *testing.T, s store.Store) {
 	equal(t, "entries", len(must(s.Messages(ctx, "k")))+len(must(s.Calls(ctx, "k")))+len(must(s.Notes(ctx, "k"))), 0)
 	equal(t, "run", Peek(t, s, "k"), store.Run{})
 	equal(t, "states", len(must(s.States(ctx))), 0)
-	equal(t, "records", settled(t, s, 0), nil)
+	equal(t, "records", allIDs(t, s), nil)
 	equal(t, "prune", s.Prune(ctx, time.Now()), nil)
 }
 
@@ -145,7 +141,6 @@ func roundTrip(t *testing.T, s store.Store) {
 	equal(t, "messages", must(s.Messages(ctx, "k")), messages)
 	equal(t, "calls", must(s.Calls(ctx, "k")), calls)
 	equal(t, "notes", must(s.Notes(ctx, "k")), notes)
-	settled(t, s, 2)
 	var got []store.Record
 	for logged, err := range s.Records(ctx, "") {
 		got = append(got, must(logged, err).Record)
@@ -182,7 +177,7 @@ func failedChange(t *testing.T, s store.Store) {
 	}()
 	Update(t, s, "k", Count("k"))
 	equal(t, "calls", len(must(s.Calls(t.Context(), "k"))), 2)
-	equal(t, "records", settled(t, s, 2), []string{"k/0", "k/1"})
+	equal(t, "records", allIDs(t, s), []string{"k/0", "k/1"})
 }
 
 func idleChange(t *testing.T, s store.Store) {
@@ -224,7 +219,7 @@ func Counted(t *testing.T, s store.Store, key string, want int) {
 	}
 	equal(t, "count", Peek(t, s, key).Calls, want)
 	equal(t, "calls", calls, ids)
-	equal(t, "records", settled(t, s, want), ids)
+	equal(t, "records", allIDs(t, s), ids)
 }
 
 func lockWait(t *testing.T, s store.Store) {
@@ -250,7 +245,7 @@ func positions(t *testing.T, s store.Store) {
 	for range 3 {
 		Update(t, s, "k", func(run *store.Run) error { return errors.Join(Count("k")(run), Count("k")(run)) })
 	}
-	all := settled(t, s, 6)
+	all := allIDs(t, s)
 	equal(t, "records", len(all), 6)
 	var from store.Position
 	for i := range all {
@@ -291,7 +286,7 @@ func follower(t *testing.T, s store.Store) {
 	}
 	group.Wait()
 	equal(t, "records followed", len(seen), writers*each)
-	equal(t, "order", seen, settled(t, s, writers*each))
+	equal(t, "order", seen, allIDs(t, s))
 }
 
 func states(t *testing.T, s store.Store) {
@@ -318,17 +313,16 @@ func pruning(t *testing.T, s store.Store) {
 	between := time.Now()
 	time.Sleep(tick)
 	Update(t, s, "new", Count("new"))
-	settled(t, s, 3)
 
 	equal(t, "prune", s.Prune(ctx, between), nil)
 	equal(t, "runs", runs(t, s), []string{"new"})
 	equal(t, "a pruned run", Peek(t, s, "old"), store.Run{})
 	equal(t, "its calls", len(must(s.Calls(ctx, "old"))), 0)
-	equal(t, "a recent record stays", slices.Contains(settled(t, s, 1), "new/0"), true)
+	equal(t, "a recent record stays", slices.Contains(allIDs(t, s), "new/0"), true)
 
 	equal(t, "prune", s.Prune(ctx, time.Now().Add(time.Second)), nil)
 	equal(t, "runs", runs(t, s), nil)
-	equal(t, "records", settled(t, s, 0), nil)
+	equal(t, "records", allIDs(t, s), nil)
 	equal(t, "the project's calls", len(must(s.Calls(ctx, project))), 1)
 	Update(t, s, "new", Count("new"))
 	Counted(t, s, "new", 1)
