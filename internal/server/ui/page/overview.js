@@ -100,6 +100,6 @@ function speed({ in_code, with_model, stages }) {
   const timed = [["Decision in code", in_code], ["Decision with a model", with_model]];
   for (const stage of stages) timed.push([`${stepName(stage.stage)} request`, stage.latency]);
   return card("Latency", "Inside the gate",
-    table(["Of a", "Count", "Median", "95th"], 1, timed.filter(([, latency]) => latency.count > 0)
+    table(["Timed", "Count", "Median", "95th"], 1, timed.filter(([, latency]) => latency.count > 0)
       .map(([name, latency]) => [name, number(latency.count), duration(latency.median), duration(latency.p95)])));
 }
