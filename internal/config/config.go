@@ -15,6 +15,9 @@ type Config struct {
 	// Commands says what a program, a subcommand or a tool does: "mytool purge" = "delete". The values are
 	// the names of acts.
 	Commands map[string]string `toml:"commands"`
+
+	// Lock names the settings that only the machine's file may loosen. See Locked.
+	Lock []string `toml:"lock"`
 }
 
 // Shadow is the Mode in which verdicts are logged and left to the host.

@@ -1,0 +1,147 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+func tagOf(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+	return name
+}
+
+// field returns the setting that a dotted key names, or the zero Value. For a key within a map it returns the map.
+func (c *Config) field(key string) reflect.Value {
+	value := reflect.ValueOf(c).Elem()
+	for part := range strings.SplitSeq(key, ".") {
+		if value.Kind() == reflect.Map {
+			break
+		}
+		if value.Kind() != reflect.Struct {
+			return reflect.Value{}
+		}
+		at := slices.IndexFunc(reflect.VisibleFields(value.Type()), func(f reflect.StructField) bool { return tagOf(f) == part })
+		if at < 0 || part == "" {
+			return reflect.Value{}
+		}
+		value = value.Field(at)
+	}
+	return value
+}
+
+// knownKeys lists every table and key below a type.
+func knownKeys(prefix string, table reflect.Type) []string {
+	var keys []string
+	for field := range table.Fields() {
+		if name := tagOf(field); name != "" && name != "-" {
+			keys = append(keys, prefix+name)
+			if field.Type.Kind() == reflect.Struct {
+				keys = append(keys, knownKeys(prefix+name+".", field.Type)...)
+			}
+		}
+	}
+	return keys
+}
+
+// describe says how to write a key's value. It is empty for an unknown key.
+func describe(key string) string {
+	switch new(Config).field(key).Kind() {
+	case reflect.Invalid:
+		return ""
+	case reflect.String:
+		return "text in quotes"
+	case reflect.Bool:
+		return "true or false, without quotes"
+	case reflect.Slice:
+		return `a list of texts, as in ["one", "two"]`
+	case reflect.Struct:
+		return "[" + key + "] on a line of its own, and its keys below"
+	case reflect.Map:
+		table, _, _ := strings.Cut(key, ".")
+		return `"name" = "text" under [` + table + "], with quotes around both"
+	}
+	return "a whole number, without quotes"
+}
+
+// suggestKey says what to write in place of an unknown key.
+func suggestKey(key string) string {
+	keys := knownKeys("", reflect.TypeFor[Config]())
+	table, name := splitKey(key)
+	if name == "api_key" {
+		return "keep the key in an environment variable, and name that in api_key_env"
+	}
+	if table == "" && name == "permissions" || table == "permissions" {
+		return "did you mean [rules]?"
+	}
+	var siblings, elsewhere []string
+	for _, known := range keys {
+		switch knownTable, knownName := splitKey(known); {
+		case knownTable == table:
+			siblings = append(siblings, knownName)
+		case knownName == name && knownTable == "":
+			elsewhere = append(elsewhere, "above the first table")
+		case knownName == name:
+			elsewhere = append(elsewhere, "under ["+knownTable+"]")
+		}
+	}
+	if len(elsewhere) > 0 {
+		return "did you mean to put it " + strings.Join(elsewhere, " or ") + "?"
+	}
+	if near := nearest(name, siblings); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	if len(siblings) > 0 {
+		return "use " + oneOf(siblings)
+	}
+	if near := nearest(key, keys); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	return "remove it"
+}
+
+func splitKey(key string) (table, name string) {
+	dot := strings.LastIndexByte(key, '.')
+	return key[:max(dot, 0)], key[dot+1:]
+}
+
+func oneOf(choices []string) string {
+	last := len(choices) - 1
+	if last == 0 {
+		return choices[0]
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
+
+// nearest returns the choice that a word is most likely a slip for, if there is one.
+func nearest(word string, choices []string) string {
+	best, least := "", min(len(word)/2, 3)+1
+	for _, choice := range choices {
+		if len(word) > 2*len(choice) {
+			continue
+		}
+		if distance := editDistance(strings.ToLower(word), choice); distance < least {
+			best, least = choice, distance
+		}
+	}
+	return best
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
