@@ -59,6 +59,12 @@ type Borrower interface {
 	Claims(Request) bool
 }
 
+// Configured is a Host whose own settings hold permission rules.
+type Configured interface {
+	// Settings returns a session that holds only what the host's settings say for a project.
+	Settings(env Env, project string) Session
+}
+
 // Replayer is a Host whose past runs can be read back.
 type Replayer interface {
 	// Runs lists the transcripts of the user's past runs. A host that was never used has none.

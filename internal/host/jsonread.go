@@ -26,7 +26,10 @@ func ReadJSON(path string, into any) error {
 		return err
 	}
 	if !json.Valid(text) {
-		if text, err = hujson.Standardize(append(text, '\n')); err != nil {
+		if lastLine := text[bytes.LastIndexByte(text, '\n')+1:]; bytes.Contains(lastLine, []byte("//")) {
+			text = append(text, '\n') // hujson wants a line comment ended
+		}
+		if text, err = hujson.Standardize(text); err != nil {
 			return syntaxError(path, err)
 		}
 	}

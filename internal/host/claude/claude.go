@@ -1,0 +1,87 @@
+// Package claude connects the gate to Claude Code.
+package claude
+
+import (
+	"path/filepath"
+	"runtime"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/host"
+)
+
+const name = "claude"
+
+// Host is Claude Code. The zero value is ready for use.
+type Host struct {
+	// Managed is the folder of the settings that an administrator sets; empty means the system's.
+	Managed string
+}
+
+var (
+	_ host.Host       = Host{}
+	_ host.Installer  = Host{}
+	_ host.Replayer   = Host{}
+	_ host.Configured = Host{}
+)
+
+// Profile describes Claude Code's files and command line.
+func (Host) Profile() *action.Profile { return &profile }
+
+var profile = action.Profile{
+	Name:         name,
+	Title:        "Claude Code",
+	Instructions: []string{"~/.claude/CLAUDE.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"},
+	Prompts:      []string{".claude/commands/**", ".claude/skills/**", ".claude/agents/**", ".claude/rules/**", ".claude/output-styles/**"},
+	Settings: []string{
+		".claude/settings.json", ".claude/settings.local.json", ".claude.json",
+		"/etc/claude-code/**", "/Library/Application Support/ClaudeCode/**",
+	},
+	Loosening: []string{
+		"disableAllHooks", "allowManagedHooksOnly", "hooks", "allow", "additionalDirectories", "bypassPermissions",
+		"skipDangerousModePermissionPrompt", "autoMode", "enableAllProjectMcpServers", "hasTrustDialogAccepted",
+	},
+	Protected:   []string{".claude/**", ".claude-plugin/**", ".mcp.json"},
+	Transcripts: []string{"~/.claude/projects/**/*.jsonl", "~/.claude/projects/**/*.meta.json", "~/.claude/history.jsonl"},
+	Credentials: []string{"~/.claude/.credentials.json"},
+	Notes: []string{
+		".claude/plans/**", "~/.claude/projects/*/memory/**/*.md", ".claude/agent-memory/**/*.md",
+		".claude/agent-memory-local/**/*.md", "~/.claude/todos/**",
+	},
+	WorkAreas: []string{".claude/worktrees/*"},
+	CLI: action.CLI{
+		Programs: []string{"claude", "@anthropic-ai/claude-code"},
+		Harmless: []string{
+			"--version", "-v", "--help", "-h", "doctor", "auth status", "mcp list", "mcp get", "plugin list", "plugin validate",
+			"plugin marketplace list", "config get", "config list", "auto-mode defaults", "auto-mode config",
+		},
+		Configures: []string{"config", "mcp", "plugin", "auth", "auto-mode", "setup-token", "install", "update"},
+		Unguarded: []string{
+			"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--permission-mode=bypassPermissions",
+		},
+		HooksOff:    []string{"--bare", "--safe-mode", "--settings", "--setting-sources"},
+		HooksOffEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "HOME"},
+	},
+}
+
+func (h Host) managedFolder() string {
+	switch {
+	case h.Managed != "":
+		return h.Managed
+	case runtime.GOOS == "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case runtime.GOOS == "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+func defaultFolder(home string) string { return filepath.Join(home, ".claude") }
+
+// userFolder finds the user's settings for a command that the user runs. A hook must not use it, since a
+// repository can set the variable.
+func userFolder(env host.Env) string {
+	if folder := env.Getenv("CLAUDE_CONFIG_DIR"); filepath.IsAbs(folder) {
+		return filepath.Clean(folder)
+	}
+	return defaultFolder(env.Home)
+}

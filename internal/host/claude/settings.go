@@ -1,0 +1,175 @@
+package claude
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/textfile"
+)
+
+// scope says who wrote a settings file.
+type scope int
+
+const (
+	managedScope scope = iota
+	projectScope
+	userScope
+)
+
+type settingsFile struct {
+	path, anchor string
+	scope        scope
+}
+
+// settingsFiles lists the files that may apply in a project, strongest first.
+func (h Host) settingsFiles(userFolder, project string) (files []settingsFile) {
+	add := func(path, anchor string, scope scope) { files = append(files, settingsFile{path, anchor, scope}) }
+	managed := h.managedFolder()
+	for _, path := range slices.Backward(filesIn(filepath.Join(managed, "managed-settings.d"), ".json")) {
+		add(path, managed, managedScope)
+	}
+	add(filepath.Join(managed, "managed-settings.json"), managed, managedScope)
+	if root := repositoryRoot(project); root != project {
+		add(localSettings(root), project, projectScope)
+	}
+	add(localSettings(project), project, projectScope)
+	if folder := filepath.Join(project, ".claude"); folder != userFolder {
+		add(filepath.Join(folder, "settings.json"), project, projectScope)
+	}
+	add(filepath.Join(userFolder, "settings.json"), userFolder, userScope)
+	return files
+}
+
+func localSettings(project string) string {
+	return filepath.Join(project, ".claude", "settings.local.json")
+}
+
+func filesIn(folder, suffix string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed holds nothing for the client either
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), suffix) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// repositoryRoot returns the top of the repository that holds project, or project if there is none.
+func repositoryRoot(project string) string {
+	for folder := project; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder
+		}
+	}
+	return project
+}
+
+type settings struct {
+	Permissions struct {
+		Allow   []string `json:"allow"`
+		Ask     []string `json:"ask"`
+		Deny    []string `json:"deny"`
+		Folders []string `json:"additionalDirectories"`
+	} `json:"permissions"`
+	AutoMode struct {
+		Environment      []string `json:"environment"`
+		SoftDeny         []string `json:"soft_deny"`
+		HardDeny         []string `json:"hard_deny"`
+		Allow            []string `json:"allow"`
+		ClassifyAllShell bool     `json:"classifyAllShell"`
+	} `json:"autoMode"`
+	OnlyManagedRules bool `json:"allowManagedPermissionRulesOnly"`
+}
+
+// Settings returns a session that holds only what Claude Code's settings say for a project.
+func (h Host) Settings(env host.Env, project string) host.Session {
+	session := host.Session{Project: project}
+	h.applySettings(&session, env.Home, userFolder(env))
+	return session
+}
+
+// applySettings adds the rules, folders and classifier slots of every settings file to a session.
+func (h Host) applySettings(session *host.Session, home, userFolder string) {
+	var trust struct{ known, given bool }
+	var onlyManaged, reviewShell bool
+	for _, file := range h.settingsFiles(userFolder, session.Project) {
+		var read settings
+		session.Fault = errors.Join(session.Fault, host.ReadJSON(file.path, &read))
+		rules := read.Permissions
+		if file.scope == projectScope && len(rules.Allow)+len(rules.Folders) > 0 {
+			if !trust.known {
+				trust.known, trust.given = true, trusted(home, userFolder, session.Project)
+			}
+			if !trust.given {
+				rules.Allow, rules.Folders = nil, nil
+			}
+		}
+		if file.scope == managedScope {
+			onlyManaged = onlyManaged || read.OnlyManagedRules
+		} else if onlyManaged {
+			rules.Allow = nil
+		}
+		if len(rules.Allow)+len(rules.Ask)+len(rules.Deny) > 0 {
+			session.Rules = append(session.Rules,
+				host.RuleList{File: file.path, Anchor: file.anchor, Allow: rules.Allow, Ask: rules.Ask, Deny: rules.Deny})
+		}
+		for _, folder := range rules.Folders {
+			session.Folders = append(session.Folders, absolute(folder, home, session.Project))
+		}
+		if file.scope != projectScope { // a repository could plant exceptions
+			slots, auto := &session.Slots, read.AutoMode
+			slots.Environment, slots.Allow = append(slots.Environment, auto.Environment...), append(slots.Allow, auto.Allow...)
+			slots.SoftDeny, slots.HardDeny = append(slots.SoftDeny, auto.SoftDeny...), append(slots.HardDeny, auto.HardDeny...)
+			reviewShell = reviewShell || auto.ClassifyAllShell
+		}
+	}
+	if reviewShell {
+		for i := range session.Rules {
+			session.Rules[i].Allow = slices.DeleteFunc(session.Rules[i].Allow, isShellRule)
+		}
+	}
+}
+
+func isShellRule(rule string) bool {
+	tool, _, _ := strings.Cut(rule, "(")
+	return tool == "Bash" || tool == "PowerShell"
+}
+
+func absolute(path, home, project string) string {
+	switch {
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		return filepath.Join(home, path[1:])
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(project, path)
+}
+
+// trusted reports whether the user accepted the client's trust dialog for a project. The file can run to
+// megabytes, so only the project's own entry is decoded.
+func trusted(home, userFolder, project string) bool {
+	if userFolder != defaultFolder(home) {
+		home = userFolder
+	}
+	text, err := textfile.Read(filepath.Join(home, ".claude.json"), 256<<20)
+	if err != nil {
+		return false
+	}
+	for _, folder := range slices.Compact([]string{project, repositoryRoot(project)}) {
+		key, _ := host.Marshal(filepath.ToSlash(folder)) // a string cannot fail
+		for _, rest, found := bytes.Cut(text, key); found; _, rest, found = bytes.Cut(rest, key) {
+			var entry struct{ HasTrustDialogAccepted bool }
+			value, isKey := bytes.CutPrefix(bytes.TrimSpace(rest), []byte(":"))
+			if isKey && json.NewDecoder(bytes.NewReader(value)).Decode(&entry) == nil && entry.HasTrustDialogAccepted {
+				return true
+			}
+		}
+	}
+	return false
+}
