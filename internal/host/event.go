@@ -79,4 +79,7 @@ type Answer struct {
 	Decision action.Decision
 	Warning  action.Warning
 	Notice   string // for the person
+	// Err says that the event could not be read, or that what it reported could not be saved. It goes with
+	// any Kind, and a host may ignore it.
+	Err error
 }
