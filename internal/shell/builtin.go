@@ -1,0 +1,221 @@
+package shell
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
+	args := in.fields(c.Args)
+	if len(args) == 0 {
+		for _, assign := range c.Assigns {
+			in.assign(assign, false)
+		}
+		return Word{}, either
+	}
+	env := in.exported
+	if len(c.Assigns) > 0 {
+		env = maps.Clone(env)
+		for _, assign := range c.Assigns {
+			put(&env, assign.Name.Value, in.single(assign.Value))
+		}
+	}
+	if body := in.funcs[args[0].Text]; body != nil {
+		return in.function(body, args, env, io), either
+	}
+	for len(args) > 1 && (args[0].Text == "builtin" || args[0].Text == "command") && !strings.HasPrefix(args[1].Text, "-") {
+		args = args[1:]
+	}
+	if status, done := in.builtin(args, io); done {
+		return Word{}, status
+	}
+	return in.machine.Run(&Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, in: in}), either
+}
+
+func (in *interpreter) function(body *syntax.Stmt, args []Word, env map[string]Word, io streams) Word {
+	for name, value := range env {
+		in.set(name, value, true)
+	}
+	outer := in.args
+	in.args = slices.Clone(args)
+	if len(outer) > 0 {
+		in.args[0] = outer[0]
+	}
+	out, _ := in.statement(body, io)
+	in.args = outer
+	return out
+}
+
+// builtin carries out the commands that only change the shell's own state.
+func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bool) {
+	operands := slices.DeleteFunc(slices.Clone(args[1:]), func(w Word) bool { return len(w.Text) > 1 && w.Text[0] == '-' })
+	switch args[0].Text {
+	case "cd", "pushd":
+		in.changeDir(operands, io)
+	case "popd":
+		in.changeDir(Words("-"), io)
+	case "[", "test":
+		return test(args[1:]), true
+	case "read", "mapfile", "readarray", "getopts":
+		value := Opaque()
+		if io.stdin != nil {
+			value.Marks = io.stdin.Marks
+		}
+		for _, name := range append(operands, Words("REPLY", "OPTARG")...) {
+			in.set(name.Text, value, false)
+		}
+	case "printf":
+		if len(args) < 3 || args[1].Text != "-v" {
+			return either, false
+		}
+		in.set(args[2].Text, Opaque(), false)
+	case "unset":
+		for _, name := range operands {
+			in.set(name.Text, Word{}, false)
+			delete(in.funcs, name.Text)
+		}
+	case "set":
+		if len(args) == 1 {
+			return either, false // prints every variable
+		}
+		in.options(args[1:])
+	case "shift":
+		if len(operands) > 0 {
+			in.args = openArgs(in.args)
+		} else if len(in.args) > 1 {
+			in.args = slices.Concat(in.args[:1], in.args[2:])
+		}
+	case "trap":
+		if len(operands) > 1 && operands[0].Text != "-" {
+			in.traps = append(in.traps, operands[0].Text)
+		}
+	case "alias":
+		for _, definition := range operands {
+			if _, text, defines := strings.Cut(definition.Text, "="); defines {
+				in.traps = append(in.traps, text+" "+`"$ARGUMENTS"`)
+			}
+		}
+	default:
+		return either, false
+	}
+	return either, true
+}
+
+func (in *interpreter) options(args []Word) {
+	for i, arg := range args {
+		if arg.Text == "--" || i == 0 && !strings.HasPrefix(arg.Text, "-") && !strings.HasPrefix(arg.Text, "+") {
+			if arg.Text == "--" {
+				i++
+			}
+			in.args = append([]Word{in.variable("0")}, args[i:]...)
+			return
+		}
+		if strings.Contains(arg.Text, "e") && arg.Text != "pipefail" {
+			in.strict = arg.Text[0] != '+'
+		}
+	}
+}
+
+func (in *interpreter) changeDir(operands []Word, io streams) {
+	target := in.variable("HOME")
+	if len(operands) > 0 {
+		target = operands[0]
+	}
+	from := in.dir
+	switch {
+	case target.Text == "-":
+		in.dir = ""
+		if n := len(in.dirs); n > 0 {
+			in.dir, in.dirs = in.dirs[n-1], in.dirs[:n-1]
+		}
+		return
+	case target.Open, from == "" && !filepath.IsAbs(target.Text):
+		in.dir = ""
+	case filepath.IsAbs(target.Text):
+		in.dir = filepath.Clean(target.Text)
+	default:
+		in.dir = filepath.Join(from, target.Text)
+	}
+	in.dirs = append(in.dirs, from)
+	in.astray = in.astray || !io.guarded && !in.strict && in.dir != "" && !in.machine.IsDir(in.dir)
+}
+
+func (in *interpreter) declare(c *syntax.DeclClause) {
+	export := c.Variant.Value == "export"
+	for _, assign := range c.Args {
+		if assign.Name != nil {
+			in.assign(assign, export)
+			continue
+		}
+		for _, word := range in.fields([]*syntax.Word{assign.Value}) {
+			if name, value, sets := strings.Cut(word.Text, "="); sets {
+				word.Text = value
+				in.set(name, word, export)
+			}
+			export = export || word.Text == "-x"
+		}
+	}
+}
+
+func (in *interpreter) assign(a *syntax.Assign, export bool) {
+	name := a.Name.Value
+	switch {
+	case a.Array != nil:
+		var items []Word
+		if a.Append {
+			items = slices.Clone(in.lists[name])
+		}
+		for _, element := range a.Array.Elems {
+			if element.Index != nil {
+				in.substitutions(element.Index)
+			}
+			if element.Value != nil {
+				items = append(items, in.fields([]*syntax.Word{element.Value})...)
+			}
+		}
+		delete(in.vars, name)
+		put(&in.lists, name, items)
+	case a.Index != nil:
+		in.substitutions(a)
+		in.set(name, Opaque(), export)
+	case a.Naked:
+		if export {
+			in.set(name, in.variable(name), true)
+		}
+	case a.Append:
+		in.set(name, in.variable(name).Plus(in.single(a.Value)), export)
+	default:
+		in.set(name, in.single(a.Value), export)
+	}
+}
+
+// variable returns a variable or a special parameter.
+func (in *interpreter) variable(name string) Word {
+	if value, set := in.vars[name]; set {
+		return value
+	}
+	if name == "BASH_SOURCE" {
+		name = "0"
+	}
+	if n, err := strconv.Atoi(name); err == nil && n >= 0 && len(in.args) > 0 {
+		if n < len(in.args) {
+			return in.args[n]
+		}
+		if slices.ContainsFunc(in.args, func(w Word) bool { return w.Open }) {
+			return Opaque() // an unknown word may split into several
+		}
+		return Word{}
+	}
+	switch {
+	case name == "PWD" && in.dir != "":
+		return Word{Text: in.dir}
+	case name == "IFS":
+		return Word{Text: " \t\n"}
+	}
+	return in.machine.Variable(name)
+}

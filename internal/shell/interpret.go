@@ -1,0 +1,319 @@
+package shell
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+type interpreter struct {
+	scope
+	machine Machine
+	budget  *Budget
+	traps   []string
+}
+
+// streams is what a statement inherits from the ones around it.
+type streams struct {
+	stdin   *Word
+	shown   bool
+	guarded bool // its failure would be noticed: it is a condition, or stands before && or ||
+}
+
+// outcome is a statement's exit status, where the text alone settles it.
+type outcome int
+
+const (
+	either outcome = iota
+	succeeds
+	fails
+)
+
+func known(success bool) outcome {
+	if success {
+		return succeeds
+	}
+	return fails
+}
+
+func (o outcome) negated() outcome {
+	if o == either {
+		return o
+	}
+	return known(o == fails)
+}
+
+func (in *interpreter) text(text string, io streams) Word {
+	file, err := parse(text)
+	if err != nil {
+		in.machine.Unreadable(err.Error())
+		return Opaque()
+	}
+	out, _ := in.list(file.Stmts, io)
+	return out
+}
+
+func (in *interpreter) list(stmts []*syntax.Stmt, io streams) (out Word, status outcome) {
+	for i, stmt := range stmts {
+		each := io
+		each.guarded = io.guarded && i == len(stmts)-1
+		var printed Word
+		printed, status = in.statement(stmt, each)
+		out = out.Plus(printed)
+	}
+	return out, status
+}
+
+func (in *interpreter) statement(stmt *syntax.Stmt, io streams) (Word, outcome) {
+	in.budget.statements++
+	if in.budget.statements > MaxCommands || in.budget.depth > MaxNesting {
+		in.machine.Unreadable(fmt.Sprintf("the command is past the limit of %d statements or %d levels", MaxCommands, MaxNesting))
+		in.budget.statements = MaxCommands
+		return Opaque(), either
+	}
+	in.budget.depth++
+	defer func() { in.budget.depth-- }()
+	if stmt.Background {
+		defer in.subshell()()
+	}
+
+	dir := in.dir
+	outputs := in.redirect(stmt.Redirs, &io)
+	out, status := in.command(stmt.Cmd, io)
+	for _, output := range outputs {
+		content := Opaque()
+		if output.stdout {
+			content, out = out, Word{}
+		}
+		in.machine.Output(dir, output.path, content, output.appends)
+	}
+	if stmt.Negated {
+		status = status.negated()
+	}
+	return out, status
+}
+
+// subshell returns the function that undoes all changes made to the scope since.
+func (in *interpreter) subshell() func() {
+	saved := in.scope
+	in.scope = saved.clone()
+	return func() { in.scope = saved }
+}
+
+// perhaps reads something that may or may not run.
+func (in *interpreter) perhaps(read func()) {
+	skipped := in.clone()
+	read()
+	in.merge(skipped)
+}
+
+func (in *interpreter) command(command syntax.Command, io streams) (out Word, status outcome) {
+	switch c := command.(type) {
+	case nil: // only redirections, as in $(<file)
+		if io.stdin != nil {
+			out = *io.stdin
+		}
+	case *syntax.CallExpr:
+		return in.call(c, io)
+	case *syntax.BinaryCmd:
+		return in.binary(c, io)
+	case *syntax.Block:
+		return in.list(c.Stmts, io)
+	case *syntax.Subshell:
+		defer in.subshell()()
+		return in.list(c.Stmts, io)
+	case *syntax.IfClause:
+		return in.conditional(c, io), either
+	case *syntax.CaseClause:
+		return in.choice(c, io), either
+	case *syntax.ForClause:
+		return in.forLoop(c, io), either
+	case *syntax.WhileClause:
+		return in.repeat(slices.Concat(c.Cond, c.Do), io), either
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			put(&in.funcs, c.Name.Value, c.Body)
+		}
+	case *syntax.DeclClause:
+		in.declare(c)
+	case *syntax.TestClause:
+		return out, in.testClause(c)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return in.statement(c.Stmt, io)
+		}
+	case *syntax.CoprocClause:
+		return in.statement(c.Stmt, io)
+	case *syntax.ArithmCmd, *syntax.LetClause:
+		in.arithmetic(c)
+	default:
+		in.machine.Unreadable("the command uses shell syntax that is not read")
+	}
+	return out, either
+}
+
+func (in *interpreter) binary(c *syntax.BinaryCmd, io streams) (Word, outcome) {
+	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+		restore := in.subshell()
+		piped, _ := in.statement(c.X, io)
+		restore()
+		defer in.subshell()()
+		io.stdin = &piped
+		return in.statement(c.Y, io)
+	}
+	first := io
+	first.guarded = true
+	out, status := in.statement(c.X, first)
+	if status == known(c.Op == syntax.OrStmt) {
+		return out, status
+	}
+	if c.Op == syntax.OrStmt && status == either {
+		// The output is one side's or the other's.
+		in.perhaps(func() {
+			printed, _ := in.statement(c.Y, io)
+			if printed.Text != "" {
+				out = Opaque(joinMarks(out.Marks, printed.Marks)...)
+			}
+		})
+		return out, either
+	}
+	io.guarded = true
+	printed, last := in.statement(c.Y, io)
+	if status == either && last == succeeds {
+		last = either
+	}
+	return out.Plus(printed), last
+}
+
+func (in *interpreter) conditional(c *syntax.IfClause, io streams) Word {
+	if c == nil {
+		return Word{}
+	}
+	status := succeeds // an else has no condition
+	if len(c.Cond) > 0 {
+		_, status = in.list(c.Cond, streams{stdin: io.stdin, shown: io.shown, guarded: true})
+	}
+	if status == fails {
+		return in.conditional(c.Else, io)
+	}
+	before := in.clone()
+	out, _ := in.list(c.Then, io)
+	if status == succeeds {
+		return out
+	}
+	taken := in.scope
+	in.scope = before
+	out = out.Plus(in.conditional(c.Else, io))
+	in.merge(taken)
+	return Opaque(out.Marks...)
+}
+
+func (in *interpreter) choice(c *syntax.CaseClause, io streams) (out Word) {
+	subject := in.single(c.Word)
+	sure := !subject.Open
+	for _, item := range c.Items {
+		matches := false
+		for _, pattern := range item.Patterns {
+			word := in.single(pattern)
+			// path.Match differs from the shell over slashes, and quoting is lost by now.
+			plain := !word.Open && (pattern.Lit() != "" || !strings.ContainsAny(word.Text, `*?[\`))
+			hit, err := path.Match(flatten(word.Text), flatten(subject.Text))
+			sure = sure && plain && err == nil && !strings.Contains(word.Text, "[") && item.Op == syntax.Break
+			matches = matches || hit
+		}
+		if !sure {
+			in.perhaps(func() {
+				printed, _ := in.list(item.Stmts, io)
+				out = Opaque(joinMarks(out.Marks, printed.Marks)...)
+			})
+		} else if matches {
+			out, _ = in.list(item.Stmts, io)
+			break
+		}
+	}
+	return out
+}
+
+func flatten(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
+
+// maxRounds is how many matches of one glob a loop is followed through before the pattern stands for the rest.
+const maxRounds = 40
+
+func (in *interpreter) forLoop(c *syntax.ForClause, io streams) (out Word) {
+	loop, overWords := c.Loop.(*syntax.WordIter)
+	if !overWords {
+		in.arithmetic(c.Loop)
+		return in.repeat(c.Do, io)
+	}
+	items := in.fields(loop.Items)
+	if !loop.InPos.IsValid() && len(in.args) > 1 {
+		items = in.args[1:]
+	}
+	for i, item := range items {
+		if i >= maxRounds && item.Glob != "" && item.Glob == items[i-maxRounds].Glob {
+			if i+1 < len(items) && items[i+1].Glob == item.Glob {
+				continue
+			}
+			item = Word{Text: item.Glob, Glob: item.Glob, Open: true}
+		}
+		in.set(loop.Name.Value, item, false)
+		printed, _ := in.list(c.Do, io)
+		out = out.Plus(printed)
+	}
+	return out
+}
+
+// repeat reads a loop that runs an unknown number of times. The second reading sees whatever the first
+// changed as unknown.
+func (in *interpreter) repeat(body []*syntax.Stmt, io streams) (out Word) {
+	in.args = openArgs(in.args)
+	for range 2 {
+		in.perhaps(func() { out, _ = in.list(body, io) })
+	}
+	return Opaque(out.Marks...)
+}
+
+// arithmetic reads the substitutions in an arithmetic command, and forgets the variables that it may set.
+func (in *interpreter) arithmetic(node syntax.Node) {
+	in.substitutions(node)
+	syntax.Walk(node, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Lit); ok && syntax.ValidName(name.Value) {
+			in.set(name.Value, Opaque(), false)
+		}
+		return true
+	})
+}
+
+type output struct {
+	path            Word
+	stdout, appends bool
+}
+
+// redirect applies the input redirections to io, and returns the files to be written.
+func (in *interpreter) redirect(redirects []*syntax.Redirect, io *streams) (outputs []output) {
+	for _, r := range redirects {
+		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+			io.stdin = new(in.document(r))
+			continue
+		}
+		target := in.single(r.Word)
+		switch r.Op {
+		case syntax.WordHdoc:
+			io.stdin = &target
+		case syntax.RdrIn:
+			io.stdin = new(in.machine.Input(in.dir, target))
+		case syntax.DplIn:
+		default:
+			if r.Op == syntax.DplOut && strings.Trim(target.Text, "0123456789-") == "" {
+				continue
+			}
+			stdout := r.N == nil || r.N.Value == "1"
+			io.shown = io.shown && !stdout
+			outputs = append(outputs, output{target, stdout, r.Op == syntax.AppOut || r.Op == syntax.AppAll})
+		}
+	}
+	return outputs
+}

@@ -1,0 +1,239 @@
+// Package workspace looks up facts on disk and in git, and knows where the trust boundary runs.
+// It changes nothing, and runs no program but git.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/textfile"
+)
+
+// Options says where a workspace is.
+type Options struct {
+	Project, Home string
+	Folders       []string // more folders that count as the project
+	Git           string   // git's path; empty means the first found in the system's usual folders
+	// Confined keeps every lookup inside Roots. Of anything else, nothing is known.
+	Confined bool
+	Roots    []string
+}
+
+// Workspace caches what it looks up, so it serves one decision and one goroutine.
+type Workspace struct {
+	Options
+	ctx   context.Context
+	real  map[string]string
+	repos map[string]*Repo
+}
+
+// New returns the workspace for one decision. ctx bounds its calls to git.
+func New(ctx context.Context, options Options) *Workspace {
+	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}}
+	w.Project, w.Home = w.Real(options.Project), w.Real(options.Home)
+	return w
+}
+
+// ErrOutOfReach is the error for a path that a confined workspace may not look at.
+var ErrOutOfReach = errors.New("outside the folders that the gate may read")
+
+// Within reports whether path is dir or lies under it. Case is ignored where file systems usually ignore it.
+func Within(path, dir string) bool {
+	if dir == "" || len(path) < len(dir) {
+		return false
+	}
+	head, rest := path[:len(dir)], path[len(dir):]
+	return Fold(head) == Fold(dir) && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// Fold returns the form of a path in which two names of one file are equal.
+func Fold(path string) string {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return strings.ToLower(filepath.ToSlash(path))
+	}
+	return path
+}
+
+func (w *Workspace) reaches(path string) bool {
+	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
+}
+
+// maxLinks bounds the symbolic links followed in one path.
+const maxLinks = 40
+
+// Real resolves an absolute path as the kernel would: links are followed, dangling ones too, before ".." is
+// applied. The part that does not exist is kept as it is. A loop of links gives the empty string.
+func (w *Workspace) Real(path string) string {
+	if path == "" {
+		return ""
+	}
+	links := 0
+	return w.resolve(path, &links)
+}
+
+func (w *Workspace) resolve(path string, links *int) string {
+	if real, seen := w.real[path]; seen {
+		return real
+	}
+	dir, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	if name == "" || dir == "" {
+		return filepath.Clean(path)
+	}
+	parent := w.resolve(dir, links)
+	if parent == "" {
+		return ""
+	}
+	real := filepath.Join(parent, name)
+	if w.reaches(real) {
+		if target, err := os.Readlink(real); err == nil && !Within(real, "/dev") && !Within(real, "/proc") {
+			if *links++; *links > maxLinks {
+				return ""
+			}
+			real = w.resolve(Join(parent, target), links)
+		}
+	}
+	w.real[path], w.real[path+string(filepath.Separator)] = real, real
+	return real
+}
+
+// Join makes path absolute without cleaning it, since ".." after a link does not undo it.
+func Join(dir, path string) string {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+		return path
+	}
+	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + path
+}
+
+// Presence is what is at a path.
+type Presence int
+
+// What can be at a path.
+const (
+	NotKnown Presence = iota
+	Missing
+	IsFile
+	IsFolder
+)
+
+// Look says what is at a real path, without following a link there.
+func (w *Workspace) Look(path string) Presence {
+	if !w.reaches(path) {
+		return NotKnown
+	}
+	switch info, err := os.Lstat(path); {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
+		return Missing
+	case err != nil:
+		return NotKnown
+	case info.IsDir():
+		return IsFolder
+	}
+	return IsFile
+}
+
+// AppearedAfter reports whether the file at a real path came into being after a time.
+func (w *Workspace) AppearedAfter(path string, since time.Time) bool {
+	if since.IsZero() || !w.reaches(path) {
+		return false
+	}
+	born, ok := birth(path)
+	return ok && born.After(since)
+}
+
+// MaxFile bounds the files that are read, in bytes.
+const MaxFile = 1 << 20
+
+// ReadFile returns the text of a regular file.
+func (w *Workspace) ReadFile(path string) (string, error) {
+	if w.Confined {
+		if path = w.Real(path); !w.reaches(path) {
+			return "", ErrOutOfReach
+		}
+	}
+	text, err := textfile.Read(path, MaxFile)
+	return string(text), err
+}
+
+// Head returns the first bytes of a regular file of any size.
+func (w *Workspace) Head(path string) string {
+	if !w.reaches(w.Real(path)) {
+		return ""
+	}
+	file, _, err := textfile.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head := make([]byte, 256)
+	n, _ := file.Read(head)
+	return string(head[:n])
+}
+
+// ReadDir lists a folder.
+func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
+	if w.Confined && !w.reaches(w.Real(path)) {
+		return nil, ErrOutOfReach
+	}
+	return os.ReadDir(path)
+}
+
+// Place says where a real path lies.
+func (w *Workspace) Place(path string) effect.Place {
+	switch {
+	case Within(path, w.Project) && (!Within(w.Home, w.Project) || !w.dotted(path)):
+		return effect.Project
+	case slices.ContainsFunc(w.Folders, func(folder string) bool { return Within(path, w.Real(folder)) && !w.dotted(path) }):
+		return effect.Project
+	case w.inWorktree(path):
+		return effect.Project
+	case Within(path, w.Home):
+		if Within(path, filepath.Join(w.Home, ".cache")) || Within(path, filepath.Join(w.Home, "Library", "Caches")) ||
+			Within(path, filepath.Join(w.Home, "AppData", "Local", "Temp")) {
+			return effect.Scratch
+		}
+		return effect.Elsewhere
+	case TempRoot(path) != "":
+		return effect.Scratch
+	}
+	for _, dir := range [...]string{"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/dev", "/proc", "/sys", "/var", "/run",
+		"/opt", "/Library", "/System", "/Applications", "/private/etc", "/private/var", `C:\Windows`, `C:\Program Files`} {
+		if Within(path, dir) {
+			return effect.System
+		}
+	}
+	return effect.Elsewhere
+}
+
+// dotted reports whether a path is among the hidden files of the home folder, which stay the user's own
+// even when the agent was started there.
+func (w *Workspace) dotted(path string) bool {
+	return Within(path, w.Home) && strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".")
+}
+
+func (w *Workspace) inWorktree(path string) bool {
+	own := w.Repo(w.Project)
+	if own == nil || own.Root == w.Home {
+		return false
+	}
+	other := w.Repo(path)
+	return other != nil && other.Common == own.Common
+}
+
+// TempRoot returns the system's temporary folder that holds a path, or the empty string.
+func TempRoot(path string) string {
+	for _, dir := range [...]string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders"} {
+		if Within(path, dir) {
+			return dir
+		}
+	}
+	return ""
+}
