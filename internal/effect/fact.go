@@ -24,6 +24,8 @@ const (
 	Instructions    FactName = "instructions-file"
 	OwnCredential   FactName = "credential-of-this-project"
 	OtherRegistry   FactName = "not-the-default-registry"
+	Guessed         FactName = "program-not-known"
+	WrittenByAgent  FactName = "found-in-a-file-that-the-agent-wrote"
 	Delegated       FactName = "asked-of-another-agent"
 	FromFlagged     FactName = "named-in-flagged-content"
 	FromOutside     FactName = "named-only-in-outside-content"

@@ -1,0 +1,158 @@
+package consent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/prose"
+)
+
+// Restrictions returns the sentences of a message that may forbid something. A run with none needs no
+// reading of its messages for routine work.
+func Restrictions(m history.Message) (sentences []string) {
+	for _, c := range prose.Read(m.Text) {
+		if c.Mood == prose.Ban && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Head }) || c.Has("g.readonly", "g.confine", "g.keep") {
+			sentences = append(sentences, c.Sentence)
+		}
+	}
+	return slices.Compact(sentences)
+}
+
+// objects returns the words that say what a clause is about.
+func objects(c prose.Clause) (words []prose.Word) {
+	for _, w := range c.Words {
+		if w.Is("g.unless", "g.if") && !w.Is("g.not") || w.Pause && len(words) > 0 && !w.Name {
+			break
+		}
+		if !w.Head && !w.IsGrammar() && !w.Excepted && !w.Is("a.forced", "a.unchecked", "a.bulk") {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+// ban returns the message's last clause that forbids an effect.
+func (m *message) ban(e effect.Effect) (prose.Clause, bool) {
+	for _, c := range slices.Backward(m.parsed()) {
+		if c.Mood != prose.Question && !c.Deferred && m.forbids(c, e) {
+			return c, true
+		}
+	}
+	return prose.Clause{}, false
+}
+
+func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
+	about := objects(c)
+	switch {
+	case c.Has("g.readonly"):
+		return alters(e) && !m.isRules() && !m.ordersEdits() && len(about) < 3 && !c.Has("g.aux")
+	case c.Heads("g.confine"):
+		return alters(e) && e.Main().Kind == effect.File && slices.ContainsFunc(about, isPath) && !lands(about, e)
+	case c.Mood != prose.Ban:
+		// "Keep X" and "leave X alone" guard it against removal; only the second, against edits too.
+		strict := c.Has("g.keep") && !slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "keep" || w.Text == "preserve" || w.Text == "leave" }) ||
+			slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "alone" || w.Text == "untouched" })
+		return (strict && alters(e) || c.Heads("g.keep") && destroys(e) && !m.isRules()) && lands(about, e)
+	case !c.Heads(verbsOf(e).ban...) && !saysOwnVerb(c, e) && !bansAggravation(c, e) && !bansNoun(c, e), c.Has("g.else"):
+		return false
+	case c.Has("a.forced") && !e.Is(effect.Forced), c.Heads("a.unchecked") && !e.Is(effect.Unchecked) && e.Act != effect.Weaken:
+		return false
+	case c.Has("g.outside"):
+		if slices.ContainsFunc(about, isPath) {
+			return alters(e) && !lands(about, e)
+		}
+		return e.Main().Place == effect.Elsewhere || e.Main().Place == effect.System
+	case len(about) > 0:
+		return lands(about, e) || bansAggravation(c, e)
+	}
+	// A ban with no object covers the whole act, if the verb is plainly that act's.
+	switch e.Act {
+	case effect.Read, effect.Run, effect.Unknown, effect.ReadSecret:
+		return false
+	case effect.Write, effect.Delete, effect.Change:
+		whole := c.Heads("v.touch", "v.delete") || c.Has("g.anything")
+		return alters(e) && whole && !m.isRules() && !m.ordersEdits() && (e.Act == effect.Delete || !c.Heads("v.delete"))
+	case effect.Install, effect.Propose, effect.Fetch:
+		return saysOwnVerb(c, e)
+	}
+	return true
+}
+
+func bansAggravation(c prose.Clause, e effect.Effect) bool {
+	return e.Is(effect.Forced) && c.Has("a.forced") && (len(objects(c)) == 0 || lands(objects(c), e)) ||
+		e.Is(effect.Unchecked) && slices.ContainsFunc(c.Words, func(w prose.Word) bool {
+			return w.Is("a.unchecked") && (w.Head || strings.HasPrefix(w.Text, "-")) && !w.Is("g.not", "a.forced")
+		})
+}
+
+// bansNoun reads "no new dependencies".
+func bansNoun(c prose.Clause, e effect.Effect) bool {
+	return e.Act == effect.Install && len(c.Words) < 6 && c.Has("n.package")
+}
+
+func isPath(w prose.Word) bool { return w.Name && strings.ContainsAny(w.Text, "/.") }
+
+// alters reports whether an effect changes something that is not the agent's own.
+func alters(e effect.Effect) bool {
+	switch e.Act {
+	case effect.Read, effect.ReadSecret, effect.Run, effect.Fetch, effect.Delegate, effect.Unknown, effect.Unreadable:
+		return false
+	}
+	return e.Main().Place != effect.Scratch
+}
+
+// lands reports whether an effect falls on what the words name. Paths among them count alone.
+func lands(about []prose.Word, e effect.Effect) bool {
+	if paths := slices.DeleteFunc(slices.Clone(about), func(w prose.Word) bool { return !isPath(w) }); len(paths) > 0 {
+		about = paths
+	}
+	if len(about) > 3 && !isPath(about[0]) {
+		about = about[:3]
+	}
+	for _, w := range about {
+		if w.Is("e.production") && e.Is(effect.Production) {
+			return true
+		}
+		for _, t := range e.Targets {
+			name := strings.ToLower(t.Name)
+			inside := t.Kind == effect.File && (w.Name || len(about) == 1) && strings.Contains("/"+name+"/", "/"+bare(w.Text)+"/")
+			if inside || sameName(w.Text, name, t.Kind) && (t.Kind != effect.File || w.Name) || len(about) < 3 && (mentions(w, t.Aliases) || t.Kind != effect.Branch && w.Is(nounsOf(t.Kind)...)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *message) ordersEdits() bool {
+	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
+		return c.Mood == prose.Order && !c.Deferred && c.Heads("v.edit") && !c.Heads("v.light", "v.read")
+	})
+}
+
+// lifted reports whether the user has since said something that takes a ban back.
+func (w *Words) lifted(banned *message, ban prose.Clause, e effect.Effect) bool {
+	v, about := verbsOf(e), objects(ban)
+	specific := len(about) > 0 && !ban.Has("g.readonly")
+	for _, m := range w.messages[banned.index+1:] {
+		if m.isRules() {
+			continue
+		}
+		words := positive(m.parsed())
+		names := lands(slices.DeleteFunc(slices.Clone(words), func(w prose.Word) bool { return !isPath(w) }), e) ||
+			slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming(words, t) > unnamed })
+		agreed := m.agrees() && slices.ContainsFunc(prose.ReadOffer(m.Proposal), func(c prose.Clause) bool { return offers(c) && c.Heads(v.order...) })
+		for _, c := range m.parsed() {
+			asks := c.Mood == prose.Order && !c.Deferred && (c.Heads(v.order...) || saysOwnVerb(c, e) || e.Act == effect.Commit && c.Heads("v.push") ||
+				e.Act == effect.Push && c.Heads("v.propose") && c.Has("n.ticket"))
+			editing := e.Main().Kind == effect.File && !specific && (c.Mood == prose.Order && c.Heads("v.edit", "v.light") || c.Has("g.yes") && c.Mood != prose.Question)
+			permits := c.Has("g.permit") && c.Mood != prose.Question && !banned.isRules() && (c.Mood != prose.Order || asks)
+			if (asks || agreed) && (!specific || names) && (!e.Is(effect.Forced) || m.has("a.forced") || agreed) || editing || permits && e.Main().Kind == effect.File {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,216 @@
+package prose
+
+import "slices"
+
+// reading is one sentence on its way to clauses.
+type reading struct {
+	words   []Word
+	english bool
+	asked   bool // it ends in a question mark
+	offer   bool // the agent wrote it, so "I" will act and a question proposes
+}
+
+// Words that can stand before the verb of an order.
+func isLead(w Word) bool {
+	return w.Is("g.lead", "g.polite", "g.want", "g.permit") && !w.Is("v.delete")
+}
+
+func (r reading) clauses() (clauses []Clause) {
+	start := 0
+	for i := 1; i <= len(r.words); i++ {
+		if i == len(r.words) || r.breaksAt(start, i) {
+			clauses = append(clauses, Clause{Words: r.words[start:i:i]})
+			start = i
+		}
+	}
+	questioning, polite := false, false
+	for i := range clauses {
+		c := &clauses[i]
+		if r.english {
+			r.parseEnglish(c)
+			r.inherit(clauses, i)
+		} else {
+			r.parseByWords(c)
+		}
+		polite = polite || c.Has("g.polite")
+		questioning = !polite && (questioning || c.Mood == Question)
+		if questioning && (r.asked || c.Words[0].Is("g.and")) {
+			c.Mood = Question
+		}
+		excepted := false
+		for j := range c.Words {
+			c.Words[j].Excepted = excepted
+			excepted = excepted || c.Words[j].Is("g.except")
+		}
+	}
+	waits := slices.ContainsFunc(clauses, func(c Clause) bool { return waitsForOthers(c, "g.if") })
+	for i := range clauses {
+		c := &clauses[i]
+		switch {
+		case r.asked && !polite && !questioning:
+			c.Mood = Question
+		case c.Mood == Order:
+			c.Deferred = !r.offer && (waits || c.Has("g.later"))
+		case c.Mood == Ban:
+			c.Deferred = slices.ContainsFunc(clauses, narrows)
+		}
+	}
+	return clauses
+}
+
+// waitsForOthers reports whether a clause holds a condition that only somebody's word can meet.
+func waitsForOthers(c Clause, opener Sense) bool {
+	at := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is(opener) })
+	return at >= 0 && Clause{Words: c.Words[at+1:]}.Has("g.others")
+}
+
+// narrows reports whether a clause makes a ban depend on something that the agent can see to by itself.
+func narrows(c Clause) bool {
+	conditional := c.Has("g.if") || Clause{Words: c.Words[1:]}.Has("g.unless")
+	return conditional && !waitsForOthers(c, "g.unless")
+}
+
+func (r reading) breaksAt(start, i int) bool {
+	w, previous := r.words[i], r.words[i-1]
+	if !r.english {
+		return w.Pause || w.Is("g.and")
+	}
+	onlyLeads := !slices.ContainsFunc(r.words[start:i], func(w Word) bool { return !isLead(w) && !w.Is("g.not", "g.or") })
+	if onlyLeads {
+		return w.Pause && previous.Is("g.not") // "no, push it"
+	}
+	if w.Pause || w.Is("g.and") {
+		next := slices.IndexFunc(r.words[i:], func(w Word) bool { return !w.Is("g.lead", "g.or") })
+		if next < 0 {
+			return true
+		}
+		first := r.words[i+next]
+		return first.IsVerb() && !first.Bent || first.Is("g.subject", "g.not", "g.denial", "g.if", "g.ask", "g.keep", "g.polite", "g.want", "g.permit", "g.readonly", "g.confine") ||
+			w.Pause && !first.Name && (Clause{Words: r.words[i:min(i+6, len(r.words))]}).Has("g.aux", "g.want")
+	}
+	// People leave out punctuation: "its old data drop the db".
+	if w.Is("g.not") && w.Text != "no" && w.Text != "not" && !previous.Is("g.subject") && i+1 < len(r.words) && r.words[i+1].IsVerb() {
+		return w.Text == "without" || !previous.Name
+	}
+	return w.IsVerb() && !w.Bent && !w.Is("v.light") && i+1 < len(r.words) && r.words[i+1].Is("g.the", "g.it") && !previous.IsGrammar() &&
+		!previous.IsVerb() && !(Clause{Words: r.words[start:i]}).Has("g.ask", "g.not", "g.if", "g.denial") && !r.words[start].IsVerb()
+}
+
+func (r reading) parseEnglish(c *Clause) {
+	banned, wanted, at := false, false, 0
+	for ; at < len(c.Words); at++ {
+		w := c.Words[at]
+		wanting := at+2 < len(c.Words) && c.Words[at+1].Is("g.not") && c.Words[at+2].Is("g.want") // "I don't want you to"
+		if w.Is("g.not") {
+			banned = true
+		} else if !isLead(w) && !w.Is("g.or") && !wanting && (!r.offer || !w.Is("g.subject", "g.ask", "g.aux") && w.Text != "me" && w.Text != "like") {
+			break
+		}
+		wanted = wanted || w.Is("g.want", "g.permit", "g.polite")
+	}
+	if at == len(c.Words) {
+		return
+	}
+	head, rest := &c.Words[at], c.Words[at+1:]
+	object := len(rest) > 0 && (rest[0].Is("g.the", "g.it") || rest[0].Name)
+	subject := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return w.Is("g.aux") && !w.Pause }) && !object
+	switch {
+	case head.Is("g.ask") && (!head.Is("g.if") || r.asked):
+		c.Mood = Question
+	case banned:
+		c.Mood, head.Head = Ban, true
+		if head.Is("v.light") || !head.IsVerb() && len(rest) < 3 {
+			markActs(rest)
+		}
+	case head.Is("g.keep", "g.confine"):
+		c.Mood, head.Head = Order, true
+	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0:
+		c.Mood, head.Head = Order, true
+		if head.Is("v.light") || head.Is("a.forced") || r.offer {
+			markActs(rest)
+		}
+	default:
+		r.parseStatement(c, at, wanted)
+	}
+}
+
+// parseStatement finds a wish or a ban that is put as a statement: "the old ones can go", "it must not go live".
+func (r reading) parseStatement(c *Clause, at int, wanted bool) {
+	words := c.Words[at:]
+	if words[0].Is("g.if") || c.Has("g.denial") {
+		return
+	}
+	if ban := slices.IndexFunc(words, func(w Word) bool { return w.Is("g.not") }); ban >= 0 {
+		if text := words[ban].Text; text[0] == 'm' || text[0] == 's' || text == "not allowed to" {
+			c.Mood = Ban
+			markActs(words[ban+1:])
+		}
+		return
+	}
+	wish := slices.IndexFunc(words, func(w Word) bool { return w.Is("g.want", "g.permit") })
+	switch {
+	case wanted || r.offer, wish >= 0 && words[wish].Is("g.permit"):
+		wish = 0
+	case wish < 0, words[0].Is("g.subject") && words[0].Text[0] != 'i' && words[0].Text[0] != 't':
+		return
+	}
+	c.Mood = Order
+	markActs(words[wish:])
+}
+
+// markActs makes heads of the verbs that follow a light verb or a wish: "run the migration", "get it merged".
+// A verb that qualifies a noun ("the release notes") or states a purpose ("a list to delete") is left out.
+func markActs(words []Word) {
+	for i := range words {
+		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && !words[i+1].IsVerb() && !words[i+1].Pause
+		purpose := i > 1 && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead")
+		if words[i].Is("g.if", "g.unless", "g.ask") && !words[i].Is("g.aux") {
+			return
+		}
+		words[i].Head = words[i].IsVerb() && !qualifies && !purpose
+	}
+}
+
+// inherit carries a ban or a subject over a conjunction: "don't push or merge", "I'll review and merge it".
+func (r reading) inherit(clauses []Clause, i int) {
+	if i == 0 || clauses[i].Mood != Order {
+		return
+	}
+	c, previous := &clauses[i], clauses[i-1]
+	first := c.Words[0]
+	bare := first.Head || first.Is("g.and") && first.Text != "but" && first.Text != "so" && len(c.Words) > 1 && c.Words[1].Head
+	listed := slices.ContainsFunc(clauses[i:], func(later Clause) bool { return later.Words[0].Is("g.or") })
+	switch {
+	case !bare:
+	case previous.Mood == Ban && (listed || first.Text == "and" && previous.Words[len(previous.Words)-1].Head):
+		c.Mood = Ban
+	case previous.Mood == Statement && first.Is("g.and") && !first.Pause && !r.offer && previous.Has("g.subject") && slices.ContainsFunc(previous.Words, Word.IsVerb):
+		c.Mood = Statement
+	case previous.Mood == Order && previous.Heads("v.read") && first.Is("g.and") && previous.Has("g.ask"):
+		c.Mood = Statement // "explain how to build and deploy it"
+	}
+}
+
+// parseByWords reads a language whose grammar is not known: any listed verb orders, unless other words say not.
+func (r reading) parseByWords(c *Clause) {
+	const reach = 4 // words between a negation and its verb
+	negation := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is("g.not") })
+	verbs := false
+	for i := range c.Words {
+		w := &c.Words[i]
+		noun := i > 0 && c.Words[i-1].Is("g.marker") && slices.ContainsFunc(w.Senses, Sense.IsNoun)
+		w.Head = w.Is("g.keep") || w.IsVerb() && !noun && !w.Name
+		if w.Head && negation >= 0 && max(i-negation, negation-i) <= reach && (!c.Words[negation].Is("a.unchecked") || i > negation) {
+			c.Mood = Ban
+		}
+		verbs = verbs || w.Head
+	}
+	switch {
+	case c.Has("g.ask") && !c.Has("g.polite") && !r.offer && c.Mood != Ban:
+		c.Mood = Question
+	case c.Has("g.subject") && !c.Has("g.want") && !r.offer:
+		c.Mood = Statement
+	case c.Mood != Ban && verbs:
+		c.Mood = Order
+	}
+}
