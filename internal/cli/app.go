@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gardefou/gardefou/internal/cli/term"
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// app is what every command works with.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out, errs      *term.Printer // the same streams, for anything that people read
+	getenv         func(string) string
+
+	home, git string // from the flags; home is absolute once a command runs
+	started   bool   // the arguments were accepted
+}
+
+func (a *app) findHome() (err error) {
+	if a.home = cmp.Or(a.home, a.getenv("HOME"), a.getenv("USERPROFILE")); a.home == "" {
+		return errors.New("the home folder is unknown: set HOME or pass --home")
+	}
+	a.home, err = filepath.Abs(a.home)
+	return err
+}
+
+func (a *app) paths() config.Paths { return config.DefaultPaths(a.home) }
+
+func (a *app) store() store.Store { return store.NewFiles(a.paths().State()) }
+
+// env is the machine as hosts and models see it, in which HOME is the pinned folder.
+func (a *app) env() host.Env {
+	return host.Env{Home: a.home, State: a.paths().State(), Getenv: func(name string) string {
+		if name == "HOME" {
+			return a.home
+		}
+		return a.getenv(name)
+	}}
+}
+
+// pausedFile is the file whose existence pauses the gate.
+func (a *app) pausedFile() string { return filepath.Join(a.paths().State(), "paused") }
+
+func (a *app) paused() bool {
+	_, err := os.Lstat(a.pausedFile())
+	return err == nil
+}
+
+// project returns the top of the repository that holds the current folder, or else that folder. A repository
+// of the whole home folder, as kept for dotfiles, is not a project.
+func (a *app) project() (string, error) {
+	current, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for folder := current; folder != a.home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder, nil
+		}
+	}
+	return current, nil
+}

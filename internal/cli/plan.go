@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/spf13/cobra"
+
+	"github.com/gardefou/gardefou/internal/cli/term"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/redact"
+)
+
+// planFlags are the flags that install and uninstall share.
+type planFlags struct{ project, dryRun, asJSON bool }
+
+func (f *planFlags) addTo(command *cobra.Command) {
+	command.Flags().BoolVar(&f.project, "project", false, "change this project's settings instead of the user's")
+	command.Flags().BoolVarP(&f.dryRun, "dry-run", "n", false, "show the changes without making them")
+	command.Flags().BoolVar(&f.asJSON, "json", false, "print a JSON object for each agent")
+}
+
+// planWords name the outcomes of a plan.
+type planWords struct{ done, planned, unchanged string }
+
+// planOutcome is what became of one host's plan.
+type planOutcome struct {
+	Host   string   `json:"host"`
+	Status string   `json:"status"`
+	Files  []string `json:"files,omitempty"`
+	Diff   string   `json:"diff,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+	Error  string   `json:"error,omitempty"`
+}
+
+// carryOut makes and applies a plan for each host. One host's failure does not hold up the others.
+func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, makePlan func(installable, host.Setup) (host.Plan, error)) (err error) {
+	setup := host.Setup{Env: a.env()}
+	if flags.project {
+		if setup.Project, err = a.project(); err != nil {
+			return err
+		}
+	}
+	for _, h := range chosen {
+		outcome := planOutcome{Host: h.Profile().Name, Status: words.unchanged}
+		plan, failure := makePlan(h, setup)
+		if failure == nil {
+			failure = outcome.apply(plan, flags.dryRun, words)
+		}
+		if failure != nil {
+			outcome.Status, outcome.Error, err = "failed", failure.Error(), exitStatus(1)
+		}
+		if flags.asJSON {
+			if err := a.out.JSON(outcome); err != nil {
+				return err
+			}
+		} else {
+			a.printOutcome(h.Profile().Title, outcome)
+		}
+		if failure != nil {
+			a.complain(failure)
+		}
+	}
+	return err
+}
+
+func (o *planOutcome) apply(plan host.Plan, dryRun bool, words planWords) error {
+	for _, change := range plan.Changes {
+		if !change.Alters() {
+			continue
+		}
+		if o.Status = words.done; dryRun {
+			o.Status = words.planned
+			o.Diff += redact.Mask(string(diff.Diff(change.Path, change.Before, change.Path, change.After)))
+		} else if err := change.Apply(); err != nil {
+			return err
+		}
+		o.Files = append(o.Files, change.Path)
+	}
+	o.Notes = plan.Notes
+	return nil
+}
+
+func (a *app) printOutcome(title string, outcome planOutcome) {
+	a.out.Printf("%s: %s\n", term.Bold.Of(title), outcome.Status)
+	for _, file := range outcome.Files {
+		a.out.Printf("  %s\n", file)
+	}
+	for line := range strings.Lines(outcome.Diff) {
+		style := term.Plain
+		switch {
+		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "+++ "):
+			continue
+		case line[0] == '+':
+			style = term.Green
+		case line[0] == '-':
+			style = term.Red
+		}
+		a.out.Printf("  %s\n", style.Of(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+	for _, note := range outcome.Notes {
+		a.out.Item(4, term.Plain.Of("  -"), note)
+	}
+}
