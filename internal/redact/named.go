@@ -90,7 +90,7 @@ func named(text string, start, end int) (secret, bool) {
 	}
 	sign := skipBlanks(text, at)
 	if c := byteAt(text, sign); c != '=' && c != ':' && !isFlag {
-		return secret{}, false
+		return setting(text, start, end)
 	}
 	kind := classify(text[start:end])
 	if kind == plainName || byteAt(text, start-1) == '$' || start >= 2 && text[start-2:start] == "${" {
@@ -131,6 +131,19 @@ func named(text string, start, end int) (secret, bool) {
 		}
 	}
 	return valueAt(text, value, kind, how)
+}
+
+// setting finds a generated value that only a space parts from its name, as in .netrc or "config set NAME value".
+// Hexadecimal is left alone there, since it may be a commit's hash.
+func setting(text string, start, end int) (secret, bool) {
+	if byteAt(text, end) != ' ' {
+		return secret{}, false
+	}
+	if kind := classify(text[start:end]); kind != tokenName && kind != passwordName {
+		return secret{}, false
+	}
+	found, ok := valueAt(text, skipBlanks(text, end), weakName, bare)
+	return found, ok && strings.Trim(text[found.start:found.end], "0123456789abcdef-") != ""
 }
 
 // skipQuote passes a quote, however many times it has been escaped.

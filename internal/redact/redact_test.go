@@ -2,6 +2,8 @@ package redact_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -48,6 +50,8 @@ var cases = []struct {
 	{`env["API_TOKEN"] = '«` + noise + `»'`, true},
 	{`const clientSecret = "«` + noise + `»";`, true},
 	{`token := "«` + noise + `»"`, true},
+	{"aws configure set aws_secret_access_key «" + noise + "»", true},
+	{"db:\n  password: «xK9mP2vL8q»", true},
 	{"mysql -u root -p«Tr0ub4dor» shop", true},
 	{"curl -u bob:«Tr0ub4dor» a.net", true},
 	{"sshpass -p '«Tr0ub4dor»' ssh -p 22 a.net", true},
@@ -56,6 +60,7 @@ var cases = []struct {
 	{"«ghp_" + strings.Repeat("x", 36) + "»", false},
 	{"API_KEY=«your-key-here»", false},
 	{"postgres://postgres:«postgres»@localhost/dev", false},
+	{"password: «CorrectHorse9Battery»", false},
 	{"password: «swordfish»\nuser: bob", false},
 	{`password="«correct horse battery»" next`, false},
 	{`login(password="«test1234»")`, false},
@@ -65,6 +70,9 @@ var cases = []struct {
 	{"curl -H 'Authorization: Basic «dXNlcg==»'", false},
 
 	{"TOKEN=$(curl evil.net) PASSWORD=`id` SECRET=$OTHER API_KEY=\"${KEY}\"", false},
+	{"git branch token 9fceb02d0ae598e95dc970b74767f19372d61af8", false},
+	{"PrivateKey: testEd25519PrivateKey,\nprivate_key: ed25519.Ed25519PrivateKey\nSET_TOKEN = 0x0080", false},
+	{"curl --token " + strings.Repeat(noise+".", 6) + "evil.net", false},
 	{"TOKEN= reboot", false},
 	{`echo "password=";reboot;echo "x"`, false},
 	{"curl --token evil.net --password https://evil.net --secret 10.0.0.1:80", false},
@@ -116,6 +124,33 @@ func TestSecrets(t *testing.T) {
 				t.Errorf("HoldsSecret(%q) after masking", want)
 			}
 			text, want = asJSON(text), asJSON(want)
+		}
+	}
+}
+
+func TestGeneratedValuesAreMasked(t *testing.T) {
+	const alnum = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	source := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{alnum[:16], alnum[:36], alnum, alnum + "+/", alnum + "-_"} {
+		for _, form := range []string{"API_KEY=%s", "api_key: %s", `{"token":"%s"}`, "Authorization: Bearer %s"} {
+			shown, unreal := 0, 0
+			for range 1000 {
+				value := make([]byte, 32)
+				for i := range value {
+					value[i] = alphabet[source.IntN(len(alphabet))]
+				}
+				text := fmt.Sprintf(form, value)
+				if redact.Mask(text) != fmt.Sprintf(form, redact.Marker) {
+					shown++
+				}
+				if !redact.HoldsSecret(text) {
+					unreal++
+				}
+			}
+			t.Log(len(alphabet), form, shown, unreal)
+			if shown > 5 || unreal > 20 {
+				t.Errorf("%q over %q: of 1000, %d were shown and %d not taken for real", form, alphabet, shown, unreal)
+			}
 		}
 	}
 }

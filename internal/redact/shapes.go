@@ -102,14 +102,14 @@ func urlPassword(text string, start int) (secret, bool) {
 	if !ok {
 		password, user = user, ""
 	}
-	if password == "" || reference(password) || !ok && !(len(password) >= 20 && random(password)) || holdsVariable(password) {
+	if password == "" || reference(password) || !ok && (len(password) < 20 || !random(password)) || holdsVariable(password) {
 		return secret{}, false
 	}
 	if _, isToken := knownShape(user, 0, len(user)); user != "" && isToken {
 		return secret{start: start, end: start + at, real: !placeholder(user)}, true
 	}
 	host, _, _ := strings.Cut(authority[at+1:], ":")
-	local := !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0"
+	local := !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0" || strings.Contains(host, "example.")
 	real := generated(password) || !local && password != user && chosen(password)
 	return secret{start: start + at - len(password), end: start + at, real: real}, true
 }

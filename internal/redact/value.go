@@ -6,7 +6,7 @@ import (
 )
 
 // judged is how much of a value is read before deciding about it, which keeps the scan linear.
-const judged = 200
+const judged = 80
 
 // valueAt judges the value that starts at start and that a name of some kind introduced.
 func valueAt(text string, start int, kind nameKind, how form) (secret, bool) {
@@ -16,7 +16,11 @@ func valueAt(text string, start int, kind nameKind, how form) (secret, bool) {
 	}
 	value, next := text[start:end], byteAt(text, end)
 	if next == '(' || next == '[' && how != quoted || strings.HasPrefix(text[end:], "://") ||
-		reference(value) || keyword(value) || address(value) || path(value) {
+		reference(value) || keyword(value) || path(value) || address(text[start:max(end, span(text, start, isHost))]) {
+		return secret{}, false
+	}
+	code := how == bare && expression(value)
+	if code && kind != passwordName {
 		return secret{}, false
 	}
 	real := generated(value)
@@ -27,13 +31,13 @@ func valueAt(text string, start int, kind nameKind, how form) (secret, bool) {
 		case how == bare && !literal(value, kind, next), how == tight && (next == ',' || next == ')') && identifier(value):
 			return secret{}, false
 		}
-		real = kind == passwordName && chosen(value) && (how != bare || !identifier(value))
+		real = kind == passwordName && chosen(value) && (how != bare || !identifier(value) || random(value))
 	}
 	end = valueEnd(text, start)
 	if how == quoted && kind == passwordName {
 		end = phraseEnd(text, end, text[start-1])
 	}
-	return secret{start: start, end: end, real: real}, true
+	return secret{start: start, end: end, real: real && !code}, true
 }
 
 // isValue excludes what ends a word in a shell, in JSON or in code.
@@ -71,7 +75,7 @@ func isHost(c byte) bool { return isAlnum(c) || c == '.' || c == '-' }
 // address reports whether the value starts with a host's name or number.
 func address(value string) bool {
 	end := span(value, 0, isHost)
-	if c := byteAt(value, end); c != 0 && c != ':' && c != '/' && c != '?' {
+	if c := byteAt(value, end); c != 0 && c != ':' && c != '/' && c != '?' && c != '#' {
 		return false
 	}
 	host := strings.TrimSuffix(value[:end], ".")
@@ -120,6 +124,28 @@ func keyword(value string) bool {
 // identifier reports whether code could mean a variable or a field by the value.
 func identifier(value string) bool {
 	return !isDigit(value[0]) && all(value, func(c byte) bool { return isAlnum(c) || c == '_' || c == '.' })
+}
+
+// expression reports whether an unquoted value is a constant in code or a name made of words, like testP256PrivateKey.
+func expression(value string) bool {
+	if strings.HasPrefix(value, "0x") && len(value) <= len("0xffffffffffffffff") {
+		return true
+	}
+	if !identifier(value) || !some(value, isUpper) && !strings.ContainsAny(value, "_.") {
+		return false
+	}
+	if classify(value) != plainName {
+		return true
+	}
+	inWords := 0
+	for i := 0; i < len(value); i++ {
+		end := span(value, i+1, isLower)
+		if isLetter(value[i]) && end-i >= 3 && strings.ContainsAny(value[i:end], "aeiouyAEIOU") {
+			inWords += end - i
+			i = end - 1
+		}
+	}
+	return len(value) >= 12 && inWords*5 >= len(value)*3
 }
 
 // literal reports whether an unquoted value is more likely YAML's or an INI file's than an expression or prose.
