@@ -107,16 +107,29 @@ func openEnded(fixed []string, partial string) (why, narrower string) {
 	case start == len(fixed) && partial != "" && partial[0] != '-' && !isNumber(partial) && (start > 1 || runCommands(program) == ""):
 		return openProgram(partial)
 	}
-	example := strings.Join(fixed, " ")
-	if subcommand, _, _ := strings.Cut(runCommands(program), " "); len(fixed) == 1 && subcommand != "" {
-		example += " " + subcommand
-	} else if w, _ := wrapperNamed(program); len(fixed) == 1 && w.operands > 0 || program == "watch" || program == "setsid" {
-		return program + " would run any program", "make test"
+	return program + " would run any program or script that it is given", runnerExample(program)
+}
+
+func runnerExample(program string) string {
+	switch program {
+	case "npm", "pnpm", "yarn":
+		return program + " run build *"
+	case "npx", "pnpx", "bunx":
+		return program + " tsc *"
+	case "uv", "poetry", "pipenv", "pdm", "hatch", "conda":
+		return program + " run pytest *"
+	case "uvx":
+		return "uvx ruff *"
+	case "cargo", "go", "dotnet":
+		return program + " test *"
+	case "bundle":
+		return "bundle exec rspec *"
+	case "sudo", "doas":
+		return program + " systemctl status *"
+	case "ssh":
+		return "ssh myhost uptime"
 	}
-	if start < len(fixed) {
-		example = strings.Join(fixed[:start], " ")
-	}
-	return strings.Join(fixed, " ") + " would run any program or script", example + " NAME"
+	return "make test"
 }
 
 // openProgram judges a wildcard in the name of the program.

@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gardefou/gardefou/internal/action"
@@ -148,6 +149,18 @@ func TestDenySeesWhatAnalysisFound(t *testing.T) {
 	subject.Commands = [][]string{{}, {"/bin/rm", "-rf", "x"}}
 	if !denied(t, "Bash(rm -rf *)", subject) {
 		t.Error("a command in a script was missed")
+	}
+}
+
+func TestEnormousCommandsAreDeniedButNeverAllowed(t *testing.T) {
+	for _, command := range []string{
+		strings.Repeat("make $(", 5000) + "make x" + strings.Repeat(")", 5000),
+		strings.Repeat("make | ", 5000) + "make x",
+		"make " + strings.Repeat("a", 1<<20) + "; make x",
+	} {
+		if !denied(t, "Bash(make x)", shell(command)) || allowed(t, "Bash(make *)", shell(command)) != no {
+			t.Errorf("%.20s…", command)
+		}
 	}
 }
 

@@ -74,7 +74,11 @@ func (p pathPattern) covers(base, file string, verdict action.Verdict) bool {
 		glob, base, file = strings.ToLower(glob), strings.ToLower(base), strings.ToLower(file)
 	}
 	rest, ok := below(base, file)
-	if !ok {
+	fixed := glob
+	if end := strings.IndexAny(glob, globSigns+"/"); end >= 0 {
+		fixed = glob[:end]
+	}
+	if !ok || !strings.Contains(rest, fixed) {
 		return false
 	}
 	if p.anyDepth {
@@ -151,11 +155,14 @@ func (m *matcher) matchesFile(p pathPattern, file string, verdict action.Verdict
 
 // namesPath applies a deny or ask rule to each file that the call touches, by either of its names.
 func (m *matcher) namesPath(r *Rule, later []Rule) bool {
+	if len(m.Reads)+len(m.Writes)+len(m.Action.Changes) == 0 && m.Action.Kind != action.Read {
+		return false
+	}
+	patterns := m.patterns(r)
 	named := func(file string) bool {
-		return m.namesFile(r, file) && !slices.ContainsFunc(later, func(exemption Rule) bool {
-			return exemption.negated && exemption.list == r.list && exemption.tool == r.tool &&
-				m.pattern(r, m.Project).relative && m.namesFile(&exemption, file)
-		})
+		return m.anyMatches(patterns, file) && (!patterns[0].relative || !slices.ContainsFunc(later, func(exemption Rule) bool {
+			return exemption.negated && exemption.list == r.list && exemption.tool == r.tool && m.anyMatches(m.patterns(&exemption), file)
+		}))
 	}
 	touched := func(p Path) bool { return named(p.Given) || p.Real != p.Given && named(p.Real) }
 	if r.family != edit && (slices.ContainsFunc(m.Reads, touched) || slices.ContainsFunc(m.statedReads(), named)) {
@@ -169,11 +176,17 @@ func (m *matcher) namesPath(r *Rule, later []Rule) bool {
 	})
 }
 
-// namesFile starts a relative rule at the project as well as the current folder, so that cd does not shed it.
-func (m *matcher) namesFile(r *Rule, file string) bool {
+// patterns starts a relative deny or ask rule at the project as well as the current folder, so that cd does not shed it.
+func (m *matcher) patterns(r *Rule) []pathPattern {
 	p := m.pattern(r, m.Project)
-	return m.matchesFile(p, file, r.Verdict) ||
-		p.relative && m.Action.Dir != m.Project && m.matchesFile(m.pattern(r, m.Action.Dir), file, r.Verdict)
+	if p.relative && m.Action.Dir != m.Project {
+		return []pathPattern{p, m.pattern(r, m.Action.Dir)}
+	}
+	return []pathPattern{p}
+}
+
+func (m *matcher) anyMatches(patterns []pathPattern, file string) bool {
+	return slices.ContainsFunc(patterns, func(p pathPattern) bool { return m.matchesFile(p, file, action.Deny) })
 }
 
 // statedReads lists what a read or a search says that it covers.

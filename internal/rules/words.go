@@ -8,8 +8,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// longestCommand bounds the work of parsing. A longer command is treated like one that does not parse.
-const longestCommand = 256 << 10
+// A command past these bounds is treated like one that does not parse.
+const (
+	longestCommand = 256 << 10
+	mostNestedText = 8 << 20 // summed over its statements, since each holds the text of those within it
+)
 
 // parseCommand returns nil for what it cannot read.
 func parseCommand(command string) *syntax.File {
@@ -18,6 +21,16 @@ func parseCommand(command string) *syntax.File {
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
+		return nil
+	}
+	nested := 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if stmt, ok := node.(*syntax.Stmt); ok {
+			nested += len(sourceOf(command, stmt))
+		}
+		return nested <= mostNestedText
+	})
+	if nested > mostNestedText {
 		return nil
 	}
 	return file
