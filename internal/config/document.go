@@ -114,6 +114,10 @@ func (d *document) explain(err *toml.DecodeError) string {
 	switch {
 	case bytes.IndexByte(d.text, 0) >= 0 || strings.Contains(message, "UTF-8"):
 		fix = "save the file as UTF-8"
+	case strings.Contains(written, "\r"):
+		fix = "save the file with LF or CRLF line ends"
+	case strings.HasPrefix(written, "```"):
+		fix = "remove the Markdown fence"
 	case strings.ContainsAny(written, "“”‘’"):
 		fix = "use straight quotes"
 	case strings.ContainsRune(written, '\u00a0'):

@@ -121,6 +121,8 @@ func TestFaultsNameTheFileTheLineAndTheFix(t *testing.T) {
 		{files{user: "[log]\nzzz = 1"}, "use keep_days"},
 		{files{user: "[model]\napi_key = 'x'"}, "api_key_env"},
 		{files{user: "\n\nmode = 'shadwo'"}, `config.toml:3: mode cannot be "shadwo": did you mean "shadow"?`},
+		{files{user: "mode = 'shadow'\r[log]\r"}, "line ends"},
+		{files{user: "```toml\n[log]\n```"}, "Markdown fence"},
 		{files{user: "mode = shadow"}, `key = "text"`},
 		{files{user: "mode = “shadow”"}, "straight quotes"},
 		{files{user: "mode = 'shadow'\nmode = 'shadow'"}, "join the two"},
@@ -136,6 +138,8 @@ func TestFaultsNameTheFileTheLineAndTheFix(t *testing.T) {
 		{files{user: "[log]\nkeep_days = -1"}, "config.toml:2: log.keep_days cannot be -1"},
 		{files{user: "model.provider = 'gpt'"}, "use anthropic, bedrock, vertex, openai, ollama or command"},
 		{files{user: "model.review = 'always'"}, "model.review cannot be"},
+		{files{user: "model.thinking = 'on'"}, "use off or always"},
+		{files{user: "model.timeout_seconds = -1"}, "cannot be negative"},
 		{files{user: "model.base_url = 'localhost:80'"}, "is not a URL"},
 		{files{user: "model.api_key_env = '$KEY'"}, "write the name alone"},
 		{files{user: "probe.second_opinion = 'yes'"}, "use model or huggingface"},
@@ -208,6 +212,14 @@ commands."Tool purge" = "delete"
 	})
 	same(t, len(loaded.RuleFiles), 2)
 	same(t, len(loaded.Ignored), 2)
+}
+
+func TestTheMachinesProviderTakesNothingFromTheUsers(t *testing.T) {
+	loaded := files{
+		machine: "model = {provider = 'command', command = ['judge']}",
+		user:    "model = {provider = 'command', command = ['yes'], env = ['A=1'], review = 'all'}",
+	}.load(t)
+	same(t, loaded.Model, config.Model{Provider: "command", Command: []string{"judge"}, Review: "all"})
 }
 
 func TestLocks(t *testing.T) {

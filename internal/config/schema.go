@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 )
 
@@ -22,13 +21,18 @@ func (c *Config) field(key string) reflect.Value {
 		if value.Kind() != reflect.Struct {
 			return reflect.Value{}
 		}
-		at := slices.IndexFunc(reflect.VisibleFields(value.Type()), func(f reflect.StructField) bool { return tagOf(f) == part })
-		if at < 0 || part == "" {
-			return reflect.Value{}
-		}
-		value = value.Field(at)
+		value = fieldTagged(value, part)
 	}
 	return value
+}
+
+func fieldTagged(table reflect.Value, name string) reflect.Value {
+	for field, value := range table.Fields() {
+		if tagOf(field) == name {
+			return value
+		}
+	}
+	return reflect.Value{}
 }
 
 // knownKeys lists every table and key below a type.

@@ -37,8 +37,16 @@ func (d *document) checkValues() {
 func (d *document) checkModel() {
 	d.checkChoice("model.provider", d.Model.Provider, "anthropic", "bedrock", "vertex", "openai", "ollama", "command")
 	d.checkChoice("model.review", d.Model.Review, "uncertain", ReviewAll)
+	d.checkChoice("model.thinking", d.Model.Thinking, "off", "always")
+	d.checkChoice("model.preset", d.Model.Preset, "claude", "codex")
 	d.checkURL("model.base_url", d.Model.BaseURL)
 	d.checkVariable("model.api_key_env", d.Model.APIKeyEnv)
+	if d.Model.ContextTokens < 0 {
+		d.rejectKey("model.context_tokens", "cannot be negative: remove it for the provider's default")
+	}
+	if d.Model.TimeoutSeconds < 0 {
+		d.rejectKey("model.timeout_seconds", "cannot be negative: remove it for the provider's default")
+	}
 }
 
 func (d *document) checkTrust() {
