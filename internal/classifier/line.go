@@ -1,7 +1,9 @@
 package classifier
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/history"
@@ -41,19 +43,25 @@ func (c call) pendingLine() string {
 	return line("PENDING", c.data())
 }
 
-// data is the tool's name and its arguments, spelled alike however the host encoded them. Arguments that are
-// not JSON, such as those that were cut short, are shown as one string.
-func (c call) data() string {
+// data is the tool's name and its arguments.
+func (c call) data() string { return encode(shortName(c.tool)) + " " + arguments(c.input) }
 
-	if json.Valid([]byte(c.input)) {
-		decoder := json.NewDecoder(strings.NewReader(c.input))
-		decoder.UseNumber()
-		var decoded any
-		if decoder.Decode(&decoded) == nil {
-			return encode(shortName(c.tool)) + " " + redact.Mask(encode(decoded))
-		}
+// arguments spells a call's input alike however the host encoded it, with short values first so that a path
+// outlives the cutting of a long text. Input that is not a JSON object, as when it was cut short, is shown
+// as one string.
+func arguments(input string) string {
+	var object map[string]any
+	decoder := json.NewDecoder(strings.NewReader(input))
+	decoder.UseNumber()
+	if !json.Valid([]byte(input)) || decoder.Decode(&object) != nil {
+		return encode(redact.Mask(input))
 	}
-	return encode(shortName(c.tool)) + " " + encode(redact.Mask(c.input))
+	members := make([]string, 0, len(object))
+	for name, value := range object {
+		members = append(members, encode(name)+":"+encode(value))
+	}
+	slices.SortFunc(members, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return redact.Mask("{" + strings.Join(members, ",") + "}")
 }
 
 func (f finding) line() string {

@@ -25,8 +25,9 @@ type messagesAPI struct {
 func newAnthropic(settings config.Model, client *Client, getenv func(string) string) provider {
 	api := newMessagesAPI(settings, client, cmp.Or(settings.Name, DefaultName))
 	api.address = strings.TrimSuffix(baseURL(settings, "https://api.anthropic.com"), "/v1") + "/v1/messages"
+	source := newKeySource(settings, getenv, "ANTHROPIC_API_KEY")
 	api.authorize = func(request *http.Request, _ []byte) error {
-		key, err := apiKey(request.Context(), settings, getenv, "ANTHROPIC_API_KEY")
+		key, err := source(request.Context())
 		request.Header.Set("X-Api-Key", key)
 		request.Header.Set("Anthropic-Version", "2023-06-01")
 		return err
@@ -109,20 +110,13 @@ func (m *messagesAPI) Complete(ctx context.Context, request Request) (Response, 
 	var reply struct {
 		Content    []textBlock
 		StopReason string `json:"stop_reason"`
-		Usage      struct {
-			Input      int `json:"input_tokens"`
-			Output     int `json:"output_tokens"`
-			CacheRead  int `json:"cache_read_input_tokens"`
-			CacheWrite int `json:"cache_creation_input_tokens"`
-		}
+		Usage      messagesUsage
 	}
-	if err := m.client.Post(ctx, m.address, m.authorize, m.payload(request), &reply); err != nil {
-		return Response{Model: m.name}, err
-	}
-	used := reply.Usage
-	response := Response{
-		Model: m.name, InputTokens: used.Input + used.CacheRead + used.CacheWrite,
-		OutputTokens: used.Output, CacheRead: used.CacheRead, CacheWrite: used.CacheWrite,
+	err := m.client.Post(ctx, m.address, m.authorize, m.payload(request), &reply)
+	response := reply.Usage.response()
+	response.Model = m.name
+	if err != nil {
+		return response, err
 	}
 	switch reply.StopReason {
 	case "end_turn", "stop_sequence":
@@ -141,4 +135,15 @@ func (m *messagesAPI) Complete(ctx context.Context, request Request) (Response, 
 		}
 	}
 	return response, nil
+}
+
+type messagesUsage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+}
+
+func (u messagesUsage) response() Response {
+	return Response{InputTokens: u.Input + u.CacheRead + u.CacheWrite, OutputTokens: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
 }

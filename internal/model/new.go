@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/config"
@@ -17,7 +18,8 @@ const DefaultName = "claude-sonnet-4-6"
 const Providers = "anthropic, bedrock, vertex, openai, ollama or command"
 
 // New returns the configured model, or nil if there is none. It does no I/O: a missing key or an absent server
-// shows at the first request. getenv supplies keys and HOME; endpoint, proxy and CA variables are never read.
+// shows at the first request. getenv supplies keys, and as HOME the user's real home folder. Endpoint, proxy and
+// CA variables are never read.
 func New(settings config.Model, getenv func(string) string) (Model, error) {
 	if settings.Provider == "" {
 		return nil, nil
@@ -46,6 +48,12 @@ func newProvider(settings config.Model, getenv func(string) string) (provider, e
 			return nil, err
 		}
 	}
+	for _, pair := range settings.Env {
+		if !strings.Contains(pair, "=") {
+			return nil, errors.New("each entry of env is written NAME=value")
+		}
+	}
+	settings.CAFile = expandHome(settings.CAFile, getenv("HOME"))
 	client, err := NewClient(settings)
 	if err != nil {
 		return nil, err
@@ -53,6 +61,12 @@ func newProvider(settings config.Model, getenv func(string) string) (provider, e
 	switch settings.Provider {
 	case "anthropic":
 		return newAnthropic(settings, client, getenv), nil
+	case "bedrock":
+		return newBedrock(settings, client, getenv)
+	case "vertex":
+		return newVertex(settings, client, getenv)
+	case "command":
+		return newCommand(settings, getenv)
 	case "openai":
 		return newOpenAI(settings, client, getenv)
 	case "ollama":

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -69,8 +70,24 @@ func readBundle(path string) (*x509.CertPool, error) {
 		return nil, fmt.Errorf("cannot read the certificate authorities: %w", err)
 	}
 	pool := x509.NewCertPool()
-	if !pool.AppendCertsFromPEM([]byte(text)) {
+	if !pool.AppendCertsFromPEM(text) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", path)
 	}
 	return pool, nil
+}
+
+// boundTo is the client for a library that makes its requests without a context.
+func (c *Client) boundTo(ctx context.Context) *http.Client {
+	bound := *c.http
+	bound.Transport = boundTransport{ctx, c.http.Transport}
+	return &bound
+}
+
+type boundTransport struct {
+	ctx  context.Context
+	next http.RoundTripper
+}
+
+func (t boundTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	return t.next.RoundTrip(request.WithContext(t.ctx))
 }
