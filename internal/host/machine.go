@@ -1,0 +1,64 @@
+package host
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ChatPresence is the presence for a host that cannot ask. A headless run of such a host can be continued
+// with the user's next message, so only a CI job counts as unattended.
+func (e Env) ChatPresence() Presence {
+	switch strings.ToLower(e.Getenv("CI")) {
+	case "", "0", "false":
+		return Chat
+	}
+	return Unattended
+}
+
+// Folder returns the folder that a variable names, or else the one at a path under Home.
+func (e Env) Folder(variable string, underHome ...string) string {
+	if folder := e.Getenv(variable); filepath.IsAbs(folder) {
+		return folder
+	}
+	return filepath.Join(e.Home, filepath.Join(underHome...))
+}
+
+// Has reports whether a program is on the PATH, or its settings folder exists.
+func (e Env) Has(program, folder string) bool {
+	if _, err := os.Stat(folder); err == nil {
+		return true
+	}
+	return slices.ContainsFunc(filepath.SplitList(e.Getenv("PATH")), func(dir string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, program))
+		return err == nil
+	})
+}
+
+// FromRepository lists the folders from the root of the repository that holds project down to project.
+// Outside a repository that is project alone.
+func FromRepository(project string) []string {
+	var folders []string
+	for dir := project; ; dir = filepath.Dir(dir) {
+		folders = slices.Insert(folders, 0, dir)
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return folders
+		}
+		if dir == filepath.Dir(dir) {
+			return []string{project}
+		}
+	}
+}
+
+// RunsHook recognises a handler whose member key is a line of shell that runs the named host's hook.
+func RunsHook(name, key string) Ours {
+	return func(object json.RawMessage) bool {
+		var members map[string]any
+		_ = json.Unmarshal(object, &members) // anything else has no such member
+		line, _ := members[key].(string)
+		return IsHook(ShellWords(line), name)
+	}
+}
