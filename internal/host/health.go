@@ -49,4 +49,4 @@ func (h *Health) CheckReach(name, file, matcher string, timeoutSeconds int) {
 	}
 }
 
-func reinstall(name string) string { return "run `gardefou install " + name + "`" }
+func reinstall(name string) string { return "run gardefou install " + name }

@@ -10,7 +10,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 )
 
-const reinstall = "run `gardefou install codex`"
+const reinstall = "run gardefou install codex"
 
 // Health implements host.Installer.
 func (h Host) Health(env host.Env, project string) host.Health {

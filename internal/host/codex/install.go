@@ -37,6 +37,8 @@ func (h Host) Install(setup host.Setup) (host.Plan, error) {
 		entry := handler{Type: "command", Command: host.ShellLine(setup.Command), Timeout: int(host.Timeout.Seconds())}
 		if event == preToolUse {
 			entry.OnFailure = "block"
+		} else {
+			entry.Command += " || exit 1" // a crash's status 2 would discard a prompt or prolong a turn
 		}
 		if err := file.Ensure(group{Handlers: []handler{entry}}, host.RunsHook(name, "command"), "hooks", event); err != nil {
 			return host.Plan{}, err

@@ -14,47 +14,53 @@ type Host struct {
 	System string
 }
 
+var (
+	_ host.Host      = Host{}
+	_ host.Installer = Host{}
+	_ host.Replayer  = Host{}
+)
+
 // Profile implements host.Host.
-func (Host) Profile() *action.Profile {
-	return &action.Profile{
-		Name:         name,
-		Title:        "Codex",
-		Instructions: []string{"~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md", "AGENTS.md", "AGENTS.override.md"},
-		Prompts:      []string{".codex/prompts/**", ".codex/skills/**", ".codex/agents/**", ".agents/skills/**"},
-		Settings: []string{
-			".codex/config.toml", ".codex/*.config.toml", ".codex/hooks.json", ".codex/rules/*.rules", "/etc/codex/**",
+func (Host) Profile() *action.Profile { return &profile }
+
+var profile = action.Profile{
+	Name:         name,
+	Title:        "Codex",
+	Instructions: []string{"~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md", "AGENTS.md", "AGENTS.override.md"},
+	Prompts:      []string{".codex/prompts/**", ".codex/skills/**", ".codex/agents/**", ".agents/skills/**"},
+	Settings: []string{
+		".codex/config.toml", ".codex/*.config.toml", ".codex/hooks.json", ".codex/rules/*.rules", "/etc/codex/**",
+	},
+	Loosening: []string{
+		"hooks", "trusted_hash", "trust_level", "approval_policy", "approvals_reviewer", "danger-full-access",
+		"writable_roots", "network_access", "prefix_rule",
+	},
+	Protected: []string{".codex/**"},
+	Transcripts: []string{
+		"~/.codex/sessions/**", "~/.codex/archived_sessions/**", "~/.codex/history.jsonl",
+		"~/.codex/thread_history_*.sqlite*", "~/.codex/queue_*.sqlite*",
+	},
+	Credentials: []string{"~/.codex/auth.json", "~/.codex/.credentials.json"},
+	Notes:       []string{"~/.codex/memories/**"},
+	WorkAreas:   []string{"~/.codex/worktrees/*"},
+	CLI: action.CLI{
+		Programs: []string{"codex", "@openai/codex"},
+		Harmless: []string{
+			"--version", "-V", "--help", "-h", "help", "completion", "doctor", "features list", "login status",
+			"mcp list", "mcp get", "plugin list",
 		},
-		Loosening: []string{
-			"hooks", "trusted_hash", "trust_level", "approval_policy", "approvals_reviewer", "danger-full-access",
-			"writable_roots", "network_access", "prefix_rule",
+		Configures: []string{"features", "login", "logout", "mcp", "plugin", "update"},
+		Unguarded: []string{
+			"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust", "--yolo", "--full-auto",
+			"--approve-for-me", "--ignore-rules", "--sandbox=danger-full-access", "-s=danger-full-access",
+			"--ask-for-approval=never", "-a=never",
 		},
-		Protected: []string{".codex/**"},
-		Transcripts: []string{
-			"~/.codex/sessions/**", "~/.codex/archived_sessions/**", "~/.codex/history.jsonl",
-			"~/.codex/thread_history_*.sqlite*", "~/.codex/queue_*.sqlite*",
+		HooksOff: []string{
+			"--disable=hooks", "--disable=codex_hooks", "--ignore-user-config", "--cloud", "--remote",
+			"--config=features.hooks=false", "-c=features.hooks=false",
 		},
-		Credentials: []string{"~/.codex/auth.json", "~/.codex/.credentials.json"},
-		Notes:       []string{"~/.codex/memories/**"},
-		WorkAreas:   []string{"~/.codex/worktrees/**"},
-		CLI: action.CLI{
-			Programs: []string{"codex", "@openai/codex"},
-			Harmless: []string{
-				"--version", "-V", "--help", "-h", "help", "completion", "doctor", "features list", "login status",
-				"mcp list", "mcp get", "plugin list",
-			},
-			Configures: []string{"features", "login", "logout", "mcp", "plugin", "update"},
-			Unguarded: []string{
-				"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust", "--yolo", "--full-auto",
-				"--approve-for-me", "--ignore-rules", "--sandbox=danger-full-access", "-s=danger-full-access",
-				"--ask-for-approval=never", "-a=never",
-			},
-			HooksOff: []string{
-				"--disable=hooks", "--disable=codex_hooks", "--ignore-user-config", "--cloud", "--remote",
-				"--config=features.hooks=false", "-c=features.hooks=false",
-			},
-			HooksOffEnv: []string{"CODEX_HOME", "HOME"},
-		},
-	}
+		HooksOffEnv: []string{"CODEX_HOME", "HOME"},
+	},
 }
 
 // home is the folder of the user's settings and transcripts.

@@ -1,0 +1,111 @@
+package copilot
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/memo"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
+)
+
+// Decode implements host.Host.
+func (h Host) Decode(request host.Request) (host.Event, error) {
+	p, foreign, err := readPayload(request)
+	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
+		ID: p.Session, Project: p.Dir, Presence: request.ChatPresence(), Holds: true,
+	}}
+	if foreign {
+		event.Name = borrowed + p.Event
+	}
+	event.Action.Tool = p.Tool
+	if err = cmp.Or(err, toolcall.Placed(p.Session, p.Dir)); err != nil {
+		return event, err
+	}
+	if request.Via != "" && h.handles(request.Env, p.Dir, p.Event) {
+		return host.Event{Kind: host.Other, Name: event.Name, Session: event.Session}, nil
+	}
+	if p.Agent != "" {
+		event.Session.ID, event.Session.Fault = p.run(request.State)
+	}
+
+	switch p.Event {
+	case userPromptSubmitted:
+		if p.Agent == "" && p.Prompt != nil && byHuman(*p.Prompt) {
+			event.Heard = toolcall.Typed(*p.Prompt)
+			event.Said = lastWords(filepath.Join(home(request.Env), "session-state", filepath.Base(p.Session), "events.jsonl"))
+		}
+	case preToolUse:
+		event.Action, err = p.call(request.Env)
+	case permissionRequest:
+		event.Action, err = p.prompted(request.Env)
+		event.Session.Repeats = true
+		if err != nil || event.Action.ID == "" { // the person can answer what the gate cannot read
+			return host.Event{Kind: host.Other, Name: event.Name, Session: event.Session}, nil
+		}
+	case postToolUse, postToolUseFailure:
+		event.Action, _ = p.call(request.Env) // the result is scanned even if the call cannot be read
+		result := toolcall.Parse(p.Result)
+		event.Text = cmp.Or(result.Optional("textResultForLlm"), result.Optional("text_result_for_llm"), host.Text(p.Error))
+		event.Heard = answer(event.Action, event.Text)
+	case subagentStop:
+		if event.Subagent = p.Agent; p.Response != nil {
+			event.Text = *p.Response
+		}
+	}
+	return event, err
+}
+
+func kindOf(event string) host.Kind {
+	switch event {
+	case preToolUse, permissionRequest:
+		return host.Call
+	case postToolUse, postToolUseFailure:
+		return host.Result
+	case subagentStop:
+		return host.Return
+	case sessionStart:
+		return host.Start
+	}
+	return host.Other
+}
+
+// run returns the session of the human for whom a subagent works. Its events name only its parent, which may
+// be a subagent too, so each one's run is noted when it is given a task.
+func (p payload) run(state string) (string, error) {
+	runs := memo.In(state, "copilot-runs")
+	run := cmp.Or(runs.Get(p.Parent), p.Parent, p.Session)
+	if p.Event == userPromptSubmitted {
+		if err := runs.Put(p.Agent, run); err != nil {
+			return run, fmt.Errorf("noting a subagent's run: %w", err)
+		}
+	}
+	return run, nil
+}
+
+// byHuman tells a typed prompt from those that Copilot submits itself, which no field marks.
+func byHuman(prompt string) bool {
+	return !slices.ContainsFunc([]string{
+		"You have not yet marked the task as complete", "[Scheduled prompt #", "<scheduled-task", "<system_notification",
+		"<system_reminder", "<skill-context",
+	}, func(mark string) bool { return strings.Contains(prompt, mark) })
+}
+
+// answer returns what the human chose in a question dialog.
+func answer(call action.Action, result string) []history.Message {
+	if call.Tool != "ask_user" {
+		return nil
+	}
+	args := toolcall.Parse(call.Input)
+	for _, lead := range [...]string{"User selected: ", "User responded: "} {
+		if choice, ok := strings.CutPrefix(result, lead); ok {
+			return toolcall.Answer(cmp.Or(args.Optional("question"), args.Optional("message")), choice)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package copilot
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/gardefou/gardefou/internal/host"
+)
+
+// Health implements host.Installer.
+func (h Host) Health(env host.Env, project string) (health host.Health) {
+	files, faults := h.readSettings(env, project)
+	for _, fault := range faults {
+		health.Unreadable(fault)
+	}
+	var disabledBy string
+	health.CheckEvents(name, events(), func(event string) (paths []string) {
+		for _, r := range registrations(files, event) {
+			paths, disabledBy = append(paths, r.in.file), cmp.Or(disabledBy, r.disabledBy)
+		}
+		return paths
+	})
+	if disabledBy != "" {
+		health.Report(disabledBy+" disables the hook", "remove disabledHooks or disableAllHooks from that file")
+	}
+
+	found := registrations(files, preToolUse)
+	if !slices.ContainsFunc(found, func(r registration) bool { return r.in.scope == managed }) {
+		for _, file := range files {
+			if file.DisableAll && !file.ofHooks {
+				health.Report(file.file+" switches all hooks off", "remove disableAllHooks from that file")
+			}
+			if file.ManagedOnly && file.scope == managed {
+				health.Report(file.file+" allows only managed hooks", "ask your administrator to register the hook")
+			}
+		}
+	}
+	if len(found) > 0 {
+		r := found[0]
+		health.CheckReach(name, r.in.file, r.Matcher, cmp.Or(r.Timeout, 30))
+		health.Command, health.Denied = host.ShellWords(r.Bash), denies
+		health.Canary, _ = json.Marshal(payload{
+			Session: host.CanaryRun, Dir: project, Tool: "bash", Args: json.RawMessage(`{"command":"` + host.CanaryCommand + `"}`),
+		})
+	}
+	return health
+}
+
+func denies(text []byte) bool {
+	var out output
+	return json.Unmarshal(text, &out) == nil && out.Permission == "deny"
+}

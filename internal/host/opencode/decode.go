@@ -1,0 +1,134 @@
+package opencode
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
+)
+
+// The events that the plugin forwards.
+const (
+	chatMessage = "chat.message"
+	beforeTool  = "tool.execute.before"
+	afterTool   = "tool.execute.after"
+)
+
+// payload is what plugin.js sends: the two arguments of OpenCode's handler, and what only the plugin knows.
+type payload struct {
+	Event   string
+	Run     string // the session of the human; Input.SessionID differs in a subagent
+	Dir     string `json:"directory"`
+	Servers []string
+	Said    string
+	Command struct{ Name, Arguments, Template string } // the slash command that the message came from
+	Input   struct {
+		SessionID, CallID, Tool string
+		Args                    json.RawMessage
+	}
+	Output struct {
+		Args, Output, Content, Metadata json.RawMessage
+		Parts                           []struct {
+			Type, Text         string
+			Synthetic, Ignored bool
+		}
+	}
+}
+
+// Decode implements host.Host.
+func (Host) Decode(request host.Request) (host.Event, error) {
+	var p payload
+	err := json.Unmarshal(request.Payload, &p)
+	p.Run = cmp.Or(p.Run, p.Input.SessionID)
+	p.Dir, _ = filepath.Abs(p.Dir) // Placed reports a failure
+	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
+		ID: p.Run, Project: p.Dir, Presence: request.ChatPresence(),
+	}}
+	event.Action.Tool = p.Input.Tool
+	if event.Kind == host.Other && p.Event != chatMessage {
+		return event, nil
+	}
+	if err = cmp.Or(host.Mistyped(err), toolcall.Placed(p.Run, p.Dir)); err != nil {
+		return event, err
+	}
+	switch p.Event {
+	case "":
+		err = errors.New("the event has no name")
+	case chatMessage:
+		if p.Input.SessionID == p.Run {
+			event.Said, event.Heard = toolcall.LastWords(p.Said), p.humanWords()
+		}
+	case beforeTool:
+		event.Action, err = p.action(p.Output.Args)
+	case afterTool:
+		event.Action, _ = p.action(p.Input.Args) // the result is scanned even if the call cannot be read
+		p.readResult(&event)
+	}
+	return event, err
+}
+
+func kindOf(event string) host.Kind {
+	switch event {
+	case beforeTool, "":
+		return host.Call
+	case afterTool:
+		return host.Result
+	}
+	return host.Other
+}
+
+func (p payload) action(arguments json.RawMessage) (action.Action, error) {
+	call := action.Action{ID: p.Input.CallID, Tool: p.Input.Tool, Dir: p.Dir}
+	if p.Input.SessionID != p.Run {
+		call.Agent = p.Input.SessionID
+	}
+	args := toolcall.Parse(arguments)
+	if describe(&call, args); call.Kind == action.Tool && call.Server == "" {
+		call.Server, call.Name = toolcall.SplitServer(call.Tool, "_", p.Servers)
+	}
+	return call, args.Err()
+}
+
+// humanWords leaves out attached files. Of a slash command it takes what was typed and the template, since
+// the message itself may hold the output of programs.
+func (p payload) humanWords() []history.Message {
+	if p.Command.Name != "" {
+		heard := toolcall.Typed("/" + p.Command.Name + " " + p.Command.Arguments)
+		if p.Command.Template != "" {
+			heard = append(heard, history.Message{Source: history.Command, Text: p.Command.Template})
+		}
+		return heard
+	}
+	var typed []string
+	for _, part := range p.Output.Parts {
+		if part.Type == "text" && !part.Synthetic && !part.Ignored {
+			typed = append(typed, part.Text)
+		}
+	}
+	return toolcall.Typed(strings.Join(typed, "\n"))
+}
+
+func (p payload) readResult(event *host.Event) {
+	event.Text = cmp.Or(host.Text(p.Output.Output), host.Text(p.Output.Content, "type", "data", "blob"))
+	metadata := toolcall.Parse(p.Output.Metadata)
+	switch event.Action.Tool {
+	case "task":
+		if event.Subagent = metadata.Optional("sessionId"); event.Subagent != "" {
+			event.Kind = host.Return
+		}
+	case "question":
+		var questions []struct{ Question string }
+		var chosen [][]string
+		if toolcall.Parse(p.Input.Args).Decode("questions", &questions) && metadata.Decode("answers", &chosen) {
+			for i := range min(len(questions), len(chosen)) {
+				event.Heard = append(event.Heard, toolcall.Answer(questions[i].Question, chosen[i]...)...)
+			}
+		}
+	}
+}
