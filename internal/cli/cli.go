@@ -20,6 +20,14 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.installCommand(),
 		a.uninstallCommand(),
+		a.doctorCommand(),
+		a.statusCommand(),
+		a.logCommand(),
+		a.explainCommand(),
+		a.uiCommand(),
+		a.rulesCommand(),
+		a.pauseCommand(),
+		a.resumeCommand(),
 		a.versionCommand(),
 	}
 }

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// selectionFlags are the flags by which log and status pick records and runs.
+type selectionFlags struct {
+	run, project, since string
+	verdicts            []string
+}
+
+func (f *selectionFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVar(&f.run, "run", "", "only the run whose `id` starts like this")
+	command.Flags().StringVar(&f.project, "project", "", "only the project with this `path` or name")
+	command.Flags().StringVar(&f.since, "since", "", "only from this `time` on: 90m, 2d or 2026-01-31")
+}
+
+// selection is what those flags mean. Its zero value selects everything.
+type selection struct {
+	selectionFlags
+	folders []string // the project, before and after following links
+	from    time.Time
+}
+
+func (a *app) selection(flags selectionFlags) (s selection, err error) {
+	s.selectionFlags = flags
+	for _, verdict := range flags.verdicts {
+		if !slices.Contains([]string{"allow", "ask", "deny", store.Warn}, verdict) {
+			return s, misuse("unknown verdict %q: use allow, ask, deny or warn", verdict)
+		}
+	}
+	if flags.since != "" {
+		if s.from, err = parseSince(flags.since, time.Now()); err != nil {
+			return s, err
+		}
+	}
+	if flags.project == "" {
+		return s, nil
+	}
+	folder, err := filepath.Abs(flags.project)
+	if flags.project == "." {
+		folder, err = a.project()
+	}
+	s.folders = []string{folder}
+	if real, err := filepath.EvalSymlinks(folder); err == nil {
+		s.folders = append(s.folders, real)
+	}
+	return s, err
+}
+
+func parseSince(text string, now time.Time) (time.Time, error) {
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	if number, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
+			return now.AddDate(0, 0, -int(days)), nil
+		}
+	}
+	for _, layout := range [...]string{time.DateOnly, "2006-01-02 15:04", time.DateTime, time.RFC3339} {
+		if moment, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return moment, nil
+		}
+	}
+	return time.Time{}, misuse("--since %q: use an age such as 90m or 2d, or a date such as 2026-01-31", text)
+}
+
+func (s selection) hasRecord(r store.Record) bool {
+	return s.has(r.Run, r.Project, r.Time) && (len(s.verdicts) == 0 || slices.Contains(s.verdicts, r.Verdict))
+}
+
+func (s selection) has(run, project string, moment time.Time) bool {
+	return strings.HasPrefix(run, s.run) && !moment.Before(s.from) && s.hasProject(project)
+}
+
+// hasProject also accepts a project below the chosen folder, since an agent may be started in a part of one.
+func (s selection) hasProject(project string) bool {
+	return s.project == "" || filepath.Base(project) == s.project || slices.ContainsFunc(s.folders, func(folder string) bool {
+		below, err := filepath.Rel(folder, project)
+		return err == nil && filepath.IsLocal(below)
+	})
+}
