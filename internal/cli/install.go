@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +18,7 @@ import (
 func (a *app) installCommand() *cobra.Command {
 	var flags planFlags
 	var loosen bool
+	var choice modelFlags
 	command := &cobra.Command{
 		Use:   "install [AGENT]...",
 		Short: "Register the hook with the agents on this machine",
@@ -24,25 +26,32 @@ func (a *app) installCommand() *cobra.Command {
 each settings file stays as it is. Run it again after you move the binary.
 
 Agents: ` + strings.Join(hostNames[installable](), ", "),
-		Example:   "  gardefou install\n  gardefou install claude --project --dry-run",
+		Example:   "  gardefou install\n  gardefou install claude --project --dry-run\n  gardefou install --model anthropic",
 		ValidArgs: hostNames[installable](),
-		RunE: func(_ *cobra.Command, names []string) error {
+		RunE: func(command *cobra.Command, names []string) error {
 			chosen, err := a.hostsToInstall(names)
-			if err != nil {
+			if err != nil && (len(names) > 0 || !choice.given()) {
 				return err
+			}
+			// A failed test call has been reported and only sets the status, so the hooks are still installed.
+			tried := a.installModel(command.Context(), choice, flags)
+			if len(chosen) == 0 || tried != nil && !errors.Is(tried, exitStatus(1)) {
+				return tried
 			}
 			binary, pins, err := a.pinnedCommand()
 			if err != nil {
 				return err
 			}
 			words := planWords{done: "installed", planned: "would install", unchanged: "already installed"}
-			return a.carryOut(chosen, flags, words, func(h installable, setup host.Setup) (host.Plan, error) {
+			err = a.carryOut(chosen, flags, words, func(h installable, setup host.Setup) (host.Plan, error) {
 				setup.Command, setup.Loosen = append([]string{binary, "hook", h.Profile().Name}, pins...), loosen
 				return h.Install(setup)
 			})
+			return cmp.Or(err, tried)
 		},
 	}
 	flags.addTo(command)
+	choice.addTo(command)
 	command.Flags().BoolVar(&loosen, "loosen", false, "switch off an agent's own prompts if the gate cannot answer them")
 	return command
 }

@@ -92,7 +92,7 @@ func defaultTimeout(settings config.Model) int {
 	case "anthropic", "bedrock", "vertex":
 		return 30
 	}
-	return 60
+	return 45
 }
 
 // timed bounds each request, retries included.
