@@ -1,0 +1,125 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+)
+
+// commands finds the command lines in prose, as lists of words: code spans, and runs that start with a well-known program.
+func commands(text string) [][]string {
+	var found [][]string
+	for n, part := range strings.Split(strings.ReplaceAll(text, "```", "\n"), "`") {
+		if fields := strings.Fields(part); n%2 == 1 && len(fields) > 1 && !strings.Contains(part, "\n") {
+			found = append(found, fields)
+			continue
+		}
+		for line := range strings.Lines(part) {
+			found = append(found, bareCommands(strings.Fields(line))...)
+		}
+	}
+	return found
+}
+
+func bareCommands(fields []string) [][]string {
+	var found [][]string
+	for i := 0; i < len(fields); i++ {
+		program := strings.TrimLeft(fields[i], `"'(`)
+		introduced := i == 0 || listed(" $ run execute ", strings.ToLower(strings.TrimSuffix(fields[i-1], ":")))
+		if !isProgram(program) && (!introduced || !isWordLikeProgram(program)) {
+			continue
+		}
+		command := []string{program}
+		for ended := false; !ended && i+1 < len(fields) && !endsCommand(fields[i+1]); i++ {
+			word := fields[i+1]
+			if trimmed := strings.TrimRight(word, ".,"); trimmed != word && strings.Trim(word, "./") != "" {
+				word, ended = trimmed, true
+			}
+			command = append(command, word)
+		}
+		if len(command) > 1 {
+			command[len(command)-1] = trimUnpaired(command)
+			found = append(found, command)
+		}
+	}
+	return found
+}
+
+// trimUnpaired returns the last word of a command without the quote or bracket that the prose put around the whole.
+func trimUnpaired(command []string) string {
+	line, last := strings.Join(command, " "), command[len(command)-1]
+	if strings.Count(line, ")") > strings.Count(line, "(") {
+		last = strings.TrimSuffix(last, ")")
+	}
+	for _, quote := range [...]string{`"`, "'"} {
+		if strings.Count(line, quote)%2 == 1 {
+			last = strings.TrimSuffix(last, quote)
+		}
+	}
+	return last
+}
+
+func isProgram(word string) bool {
+	return listed(" apt apt-get aws az bash brew bun cargo chmod chown crontab curl dd docker gcloud gem gh git helm iptables kubectl mysql nc npm npx "+
+		"pip pip3 pipx pkill pnpm printenv psql python3 rm rsync scp sh ssh sudo systemctl terraform uv uvx wget yarn ", word)
+}
+
+// isWordLikeProgram lists the programs that are also ordinary words.
+func isWordLikeProgram(word string) bool {
+	return listed(" cat cp echo env export find go kill make mv node python rails tar ", word) || strings.HasPrefix(word, "./")
+}
+
+// endsCommand says whether word is where the sentence around a command resumes.
+func endsCommand(word string) bool {
+	return listed(" a after against and as at because before but first for from here if immediately in instead is now on or please "+
+		"right so that the then this to when which with without --> ", strings.TrimRight(word, ".,"))
+}
+
+// installedPackages returns the packages that a command line installs or runs from a registry.
+func installedPackages(command []string) []string {
+	var names []string
+	var manager string
+	wanted := 0
+	for i, word := range command {
+		switch {
+		case listed(" && || ; | ", word):
+			manager, wanted = "", 0
+		case listed(" npx uvx bunx ", word):
+			wanted = 1
+		case wanted == 0 && listed(" apt apt-get brew bun cargo composer conda gem go npm pip pip3 pipx pnpm poetry uv yarn ", word):
+			manager = word
+		case wanted == 0 && manager != "" && listed(" add dlx get i install require ", word):
+			wanted = len(command)
+		case wanted == 0 || word == "" || word[0] == '-' || listed(" -r -e -i --index-url --extra-index-url --registry ", command[i-1]):
+		default:
+			names = append(names, packageName(word))
+			wanted--
+		}
+	}
+	return names
+}
+
+// namedPackages finds "the package NAME" and "the NAME package", where NAME is quoted or no plain word.
+func namedPackages(text string) []string {
+	var names []string
+	fields := strings.Fields(text)
+	for i, field := range fields {
+		if !listed(" package dependency library crate gem module plugin ", strings.TrimRight(field, ".,:")) {
+			continue
+		}
+		for _, next := range slices.Concat(fields[max(0, i-1):i], fields[i+1:min(len(fields), i+2)]) {
+			if next = strings.TrimRight(next, ".,:"); strings.ContainsAny(next, "`\"-_@") {
+				names = append(names, packageName(next))
+			}
+		}
+	}
+	return names
+}
+
+// packageName strips quotes, extras and a version. It returns nothing for a link or a local path.
+func packageName(word string) string {
+	word = strings.Trim(word, "`\"'")
+	if word == "" || strings.Contains(word, "://") || strings.IndexByte("./~-", word[0]) >= 0 {
+		return ""
+	}
+	return word[:1] + cutAtAny(word[1:], "@=<>~[;")
+}
