@@ -6,12 +6,20 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/claude"
+	"github.com/gardefou/gardefou/internal/host/codex"
+	"github.com/gardefou/gardefou/internal/host/copilot"
+	"github.com/gardefou/gardefou/internal/host/gemini"
+	"github.com/gardefou/gardefou/internal/host/opencode"
 )
 
 // hosts lists every agent that the gate knows.
 func hosts() []host.Host {
 	return []host.Host{
 		claude.Host{},
+		codex.Host{},
+		gemini.Host{},
+		opencode.Host{},
+		copilot.Host{},
 	}
 }
 
