@@ -26,6 +26,7 @@ func (a *app) commands() []*cobra.Command {
 		a.explainCommand(),
 		a.uiCommand(),
 		a.rulesCommand(),
+		a.scanCommand(),
 		a.pauseCommand(),
 		a.resumeCommand(),
 		a.versionCommand(),
