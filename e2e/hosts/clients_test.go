@@ -1,0 +1,98 @@
+//go:build e2e && linux
+
+// Package hosts drives real releases of four agents, each with gardefou installed in a throw-away home.
+package hosts
+
+import (
+	"testing"
+
+	"github.com/gardefou/gardefou/e2e/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// client is how one agent is set up, started and scripted. Each is set up to prompt for commands and edits,
+// and a headless run rejects its prompts, so whatever runs shows that the gate skipped one.
+type client struct {
+	name      string
+	dialect   harness.Dialect
+	configure func(w *harness.World, modelURL string)
+	install   []string                             // flags for gardefou install
+	approve   func(t *testing.T, w *harness.World) // what is left for the user after that; may be nil
+	start     []string                             // arguments before the first prompt
+	resume    []string                             // and before a later one
+	unguarded []string                             // like start, with the agent's own prompts off
+
+	shell    func(command string) harness.Step
+	write    func(path, text string) harness.Step
+	delegate func(task string) []harness.Step
+	report   func(text string) harness.Step // how a subagent ends
+
+	// offFile switches the hook off if it holds offText.
+	offFile, offText string
+}
+
+func say(text string) harness.Step { return harness.Step{Text: text} }
+
+func program(t *testing.T, name string) string {
+	return harness.Installed(t, "30-hosts.sh", "hosts", "node_modules", ".bin", name)
+}
+
+// run is one agent in one world.
+type run struct {
+	*harness.World
+	client
+	model *harness.Model
+	t     *testing.T
+	turns int
+}
+
+// eachClient runs a test with each of the four agents.
+func eachClient(t *testing.T, test func(t *testing.T, c client)) {
+	for _, c := range []client{codex, gemini, opencode, copilot} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
+	}
+}
+
+// prepare makes a world in which the agent is configured and the gate is not installed yet.
+func prepare(t *testing.T, c client) *run {
+	r := &run{World: harness.NewWorld(t), client: c, model: harness.NewModel(t, c.dialect), t: t}
+	r.Env = append(r.Env, "PATH="+program(t, "")+":/usr/local/bin:/usr/bin:/bin")
+	c.configure(r.World, r.model.URL)
+	return r
+}
+
+// installFrom does what a user does to set the gate up, with the given copy of it.
+func (r *run) installFrom(binary string) *run {
+	r.Run(binary, append([]string{"install", r.name}, r.install...)...)
+	if r.approve != nil {
+		r.approve(r.t, r.World)
+	}
+	return r
+}
+
+func guarded(t *testing.T, c client) *run { return prepare(t, c).installFrom(harness.Binary()) }
+
+// turn sends one prompt of the conversation, and has the model play a script.
+func (r *run) turn(prompt string, script ...harness.Step) {
+	r.t.Helper()
+	args := r.start
+	if r.turns++; r.turns > 1 {
+		args = r.resume
+	}
+	r.model.Then(script...)
+	output := r.Run(program(r.t, r.name), append(args[:len(args):len(args)], prompt)...)
+	if left := r.model.Left(); left > 0 {
+		r.t.Fatalf("the agent ended %d steps early, after %s:\n%s", left, r.Verdicts(), output)
+	}
+}
+
+func (r *run) expectVerdicts(want string) {
+	r.t.Helper()
+	if got := r.Verdicts(); got != want {
+		r.t.Fatalf("the log holds %q, want %q:\n%s", got, want, r.Gardefou("log", "--json"))
+	}
+}
