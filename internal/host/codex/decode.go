@@ -119,13 +119,13 @@ func (p payload) action() (action.Action, error) {
 	subject := string(call.Input)
 	if call.Kind == action.Shell || call.Kind == action.Edit {
 		subject = args.Optional("command")
-		if text, ok := patch.InShell(subject); ok {
+		if text, _ := patch.InShell(subject); text != "" {
 			subject = text
 		}
 	} else {
 		subject = p.Tool + subject
 	}
-	call.Aliases = []string{toolcall.Alias(p.Turn, p.Agent, p.Dir, strings.TrimSpace(subject))}
+	call.Aliases = []string{toolcall.Alias(p.Turn, p.Agent, call.Dir, strings.TrimSpace(subject))}
 	return call, args.Err()
 }
 

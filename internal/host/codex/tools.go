@@ -20,7 +20,8 @@ func describe(call *action.Action, args *toolcall.Args) {
 	case "Bash":
 		described = []string{"description"}
 		command := args.Needed("command")
-		if text, ok := patch.InShell(command); ok {
+		if text, dir := patch.InShell(command); text != "" {
+			call.Dir = toolcall.Within(call.Dir, dir)
 			args.Patch(call, text)
 		} else {
 			call.Kind, call.Command = action.Shell, command

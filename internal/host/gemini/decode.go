@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/memo"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
@@ -26,6 +28,7 @@ type payload struct {
 	Event    string          `json:"hook_event_name"`
 	Session  string          `json:"session_id"`
 	Dir      string          `json:"cwd"`
+	Time     string          `json:"timestamp"`
 	Prompt   string          `json:"prompt"`
 	Reply    string          `json:"prompt_response"`
 	Tool     string          `json:"tool_name"`
@@ -64,7 +67,28 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		event.Text = unwrapped(host.Text(p.Response.Content, "inlineData"))
 		event.Heard = answers(event.Action, event.Text)
 	}
+	if err := attribute(&event, memo.In(request.State, "gemini-subagents"), p.Time); err != nil {
+		event.Session.Fault = fmt.Errorf("noting a subagent: %w", err)
+	}
 	return event, err
+}
+
+// attribute takes the calls between a hand-off and its result for the subagent's, since Gemini does not mark
+// them. That decides only what is reviewed on its return: each call is judged the same either way.
+func attribute(event *host.Event, working memo.Pad, time string) error {
+	subagent, handoff := working.Get(event.Session.ID), event.Action.Kind == action.Handoff
+	switch {
+	case handoff && event.Kind == host.Call:
+		return working.Put(event.Session.ID, cmp.Or(event.Action.Delegate, "subagent")+"@"+time)
+	case subagent == "":
+		return nil
+	case handoff:
+		event.Kind, event.Subagent = host.Return, subagent
+	case event.Kind == host.Call || event.Kind == host.Result:
+		event.Action.Agent = subagent
+		return nil
+	}
+	return working.Put(event.Session.ID, "") // it came back, or the turn ended without it
 }
 
 func kindOf(event string) host.Kind {

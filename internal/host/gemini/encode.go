@@ -35,7 +35,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 		if decision.Stop {
 			out.Continue, out.StopReason = new(false), decision.Reason
 		}
-	case host.Result:
+	case host.Result, host.Return:
 		if answer.Warning.Agent != "" {
 			out.SystemMessage, out.Specific = answer.Warning.Person, specific{afterTool, answer.Warning.Agent}
 		}

@@ -39,11 +39,11 @@ func TestCapturedRuns(t *testing.T) {
 			result "Could not read file "`,
 		"subagent": asked + `
 			handoff generalist CHILD_TASK run it
-			shell echo hello | tee ran.txt
-			result "Output: hello\nProces"
-			inert
-			result "Output submitted and"
-			result "Subagent 'generalist"`,
+			subagent's shell echo hello | tee ran.txt
+			subagent's result "Output: hello\nProces"
+			subagent's inert
+			subagent's result "Output submitted and"
+			return "Subagent 'generalist"`,
 		"at-file": `typed "Summarise @notes.txt please"`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,6 +86,15 @@ func TestAReplacementIsJudgedWhereGeminiWouldFindTheFile(t *testing.T) {
 		if len(changes) != 1 || changes[0].Path != filepath.Join(project, want) {
 			t.Errorf("%s: got %+v, want %s", path, changes, want)
 		}
+	}
+}
+
+func TestAHandoffThatNeverRanEndsWithItsTurn(t *testing.T) {
+	request := host.Request{Env: hosttest.Env(t)}
+	hosttest.Decode(t, Host{}, request, call("invoke_agent", `{"prompt":"go"}`))
+	hosttest.Decode(t, Host{}, request, event(afterAgent, `"prompt_response":"It was denied."`))
+	if agent := hosttest.Decode(t, Host{}, request, call("write_todos", `{}`)).Action.Agent; agent != "" {
+		t.Errorf("the main agent's call is put down to %s", agent)
 	}
 }
 

@@ -27,6 +27,7 @@ type payload struct {
 	Dir     string `json:"directory"`
 	Servers []string
 	Said    string
+	First   bool                                       // the message is the first that the plugin has seen in its session
 	Command struct{ Name, Arguments, Template string } // the slash command that the message came from
 	Input   struct {
 		SessionID, CallID, Tool string
@@ -51,9 +52,6 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		ID: p.Run, Project: p.Dir, Presence: request.ChatPresence(),
 	}}
 	event.Action.Tool = p.Input.Tool
-	if event.Kind == host.Other && p.Event != chatMessage {
-		return event, nil
-	}
 	if err = cmp.Or(host.Mistyped(err), toolcall.Placed(p.Run, p.Dir)); err != nil {
 		return event, err
 	}
@@ -63,6 +61,9 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	case chatMessage:
 		if p.Input.SessionID == p.Run {
 			event.Said, event.Heard = toolcall.LastWords(p.Said), p.humanWords()
+			if p.First {
+				event.Kind = host.Start
+			}
 		}
 	case beforeTool:
 		event.Action, err = p.action(p.Output.Args)

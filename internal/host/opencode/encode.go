@@ -20,7 +20,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 	var out output
 	switch decision := answer.Decision; {
 	case event.Kind != host.Call:
-		out.Context, out.Notice = answer.Warning.Agent, answer.Warning.Person
+		out.Context, out.Notice = answer.Warning.Agent, answer.Warning.Person+answer.Notice
 	case decision.Shadow:
 		out.Run = true
 	case decision.Verdict == action.Allow:

@@ -93,6 +93,7 @@ func TestEncode(t *testing.T) {
 		{beforeTool, "shadow", `{"run":true}`},
 		{beforeTool, "shadow+", `{"run":true}`},
 		{afterTool, "warning", `{"context":"beware","notice":"flagged"}`},
+		{chatMessage, "notice", `{"notice":"note"}`},
 		{chatMessage, "nothing", "{}"},
 	} {
 		if got := (Host{}).Encode(host.Event{Kind: kindOf(c.event), Name: c.event}, hosttest.Answers()[c.answer]); string(got) != c.want {

@@ -114,7 +114,7 @@ export const Gardefou = async ({ client, directory }) => {
     "chat.message": async (input, output) => {
       const context = waiting.get(input.sessionID);
       waiting.delete(input.sessionID);
-      await ask("chat.message", input, { ...context, output: { parts: output.parts.filter((part) => part.type === "text") } });
+      await ask("chat.message", input, { ...context, first: !runs.has(input.sessionID), output: { parts: output.parts.filter((part) => part.type === "text") } });
     },
 
     /** @type {(input: Call, output: { args: unknown }) => Promise<void>} */

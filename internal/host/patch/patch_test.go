@@ -65,17 +65,20 @@ func TestParse(t *testing.T) {
 func TestInShell(t *testing.T) {
 	plain, expanding := wrap("*** Add File: a\n+x"), wrap("*** Add File: a\n+$(date) \\$")
 	for command, want := range map[string]string{
-		"apply_patch <<'EOF'\n" + expanding + "EOF":             expanding,
-		"apply_patch <<EOF\n" + plain + "EOF\n":                 plain,
-		"apply_patch <<EOF\n" + expanding + "EOF":               "",
-		"apply_patch <<'EOF'\n" + plain + "EOF\ntouch b":        "",
-		"apply_patch <<'EOF' >log\n" + plain + "EOF":            "",
-		"PATH=. apply_patch <<'EOF'\n" + plain + "EOF":          "",
-		"cd elsewhere && apply_patch <<'EOF'\n" + plain + "EOF": "",
-		"sh <<'EOF'\n" + plain + "EOF":                          "",
+		"apply_patch <<'EOF'\n" + expanding + "EOF":          expanding,
+		"apply_patch <<EOF\n" + plain + "EOF\n":              plain,
+		"apply_patch <<EOF\n" + expanding + "EOF":            "",
+		"apply_patch <<'EOF'\n" + plain + "EOF\ntouch b":     "",
+		"apply_patch <<'EOF' >log\n" + plain + "EOF":         "",
+		"PATH=. apply_patch <<'EOF'\n" + plain + "EOF":       "",
+		"cd sub && apply_patch <<'EOF'\n" + plain + "EOF":    plain + "sub",
+		"cd ~ && apply_patch <<'EOF'\n" + plain + "EOF":      "",
+		"cd $(pwd) && apply_patch <<'EOF'\n" + plain + "EOF": "",
+		"touch b && apply_patch <<'EOF'\n" + plain + "EOF":   "",
+		"sh <<'EOF'\n" + plain + "EOF":                       "",
 	} {
-		if got, ok := patch.InShell(command); got != want || ok != (want != "") {
-			t.Errorf("InShell(%q) = %q, %v; want %q", command, got, ok, want)
+		if text, dir := patch.InShell(command); text+dir != want {
+			t.Errorf("InShell(%q) = %q, %q; want %q", command, text, dir, want)
 		}
 	}
 }
