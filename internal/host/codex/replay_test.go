@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"bytes"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -85,6 +87,22 @@ func TestReplayOfAnOlderRolloutWithDamage(t *testing.T) {
 		events, damaged := replayed(t, rollout)
 		if hosttest.Expect(t, events, want); damaged != 1 {
 			t.Errorf("%d damaged lines, want 1", damaged)
+		}
+	}
+}
+
+func BenchmarkReplay(b *testing.B) {
+	run, err := os.ReadFile(sessions + "rollout-direct.jsonl")
+	rollout := filepath.Join(b.TempDir(), "rollout-long.jsonl")
+	if err := errors.Join(err, os.WriteFile(rollout, bytes.Repeat(run, 100), 0o644)); err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(100 * len(run)))
+	for b.Loop() {
+		for _, err := range (Host{}).Replay(b.Context(), host.Env{}, rollout) {
+			if err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 }
