@@ -34,7 +34,7 @@ func (c Call) resolve(agent, project string) (action.Action, error) {
 		return custom, errors.New("call.tool is missing")
 	}
 	var args arguments
-	if c.Input != nil && json.Unmarshal(c.Input, &args.values) != nil {
+	if len(c.Input) > 0 && json.Unmarshal(c.Input, &args.values) != nil {
 		return custom, errors.New("call.input must be an object of arguments")
 	}
 	if len(args.values) > 0 {
