@@ -22,6 +22,8 @@ type app struct {
 
 	home, git string // from the flags; home is absolute once a command runs
 	started   bool   // the arguments were accepted
+
+	database store.Store // from --database; nil means the state folder
 }
 
 func (a *app) findHome() (err error) {
@@ -34,7 +36,12 @@ func (a *app) findHome() (err error) {
 
 func (a *app) paths() config.Paths { return config.DefaultPaths(a.home) }
 
-func (a *app) store() store.Store { return store.NewFiles(a.paths().State()) }
+func (a *app) store() store.Store {
+	if a.database != nil {
+		return a.database
+	}
+	return store.NewFiles(a.paths().State())
+}
 
 // env is the machine as hosts and models see it, in which HOME is the pinned folder.
 func (a *app) env() host.Env {

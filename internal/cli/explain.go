@@ -32,7 +32,7 @@ meant for it, and each request to a model. The start of an id is enough.`,
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return command
+	return a.withDatabase(command)
 }
 
 func oneDecision(_ *cobra.Command, args []string) error {

@@ -5,23 +5,10 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
-	"github.com/gardefou/gardefou/internal/host/claude"
-	"github.com/gardefou/gardefou/internal/host/codex"
-	"github.com/gardefou/gardefou/internal/host/copilot"
-	"github.com/gardefou/gardefou/internal/host/gemini"
-	"github.com/gardefou/gardefou/internal/host/opencode"
+	"github.com/gardefou/gardefou/internal/wiring"
 )
 
-// hosts lists every agent that the gate knows.
-func hosts() []host.Host {
-	return []host.Host{
-		claude.Host{},
-		codex.Host{},
-		gemini.Host{},
-		opencode.Host{},
-		copilot.Host{},
-	}
-}
+func hosts() []host.Host { return wiring.Hosts() }
 
 // installable and replayable are the hosts that have those abilities.
 type (
@@ -61,9 +48,4 @@ func hostNamed[T host.Host](name string) (none T, err error) {
 	return none, misuse("unknown agent %q: use one of %s", name, strings.Join(hostNames[T](), ", "))
 }
 
-func profiles() (all []*action.Profile) {
-	for _, h := range hosts() {
-		all = append(all, h.Profile())
-	}
-	return all
-}
+func profiles() []*action.Profile { return wiring.Profiles() }

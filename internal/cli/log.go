@@ -53,7 +53,7 @@ for one. They are kept for 30 days, or for log.keep_days in the configuration.`,
 	command.Flags().IntVarP(&last, "last", "n", 0, "only the last `N`; 0 is all (default 50; all in JSON)")
 	command.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing decisions as they are made")
 	command.Flags().BoolVar(&asJSON, "json", false, "print each whole record as a line of JSON")
-	return command
+	return a.withDatabase(command)
 }
 
 // logReader prints the chosen records of a log, going on from where it left off.

@@ -32,7 +32,7 @@ interrupted. The address that it prints holds a token, which changes each time.`
 	}
 	command.Flags().Uint16Var(&port, "port", 0, "listen on this `port` (default: any free one)")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the address as JSON")
-	return command
+	return a.withDatabase(command)
 }
 
 func (a *app) servePage(ctx context.Context, s store.Store, port uint16, asJSON bool) error {

@@ -29,10 +29,13 @@ func (d *document) checkValues() {
 		if strings.TrimSpace(command) == "" || d.Commands[command] == "" {
 			d.rejectKey("commands."+command, `needs a command and what it does, as in "mytool purge" = "delete"`)
 		}
-		d.checkChoice("commands."+command, d.Commands[command], "read", "run", "write", "delete", "install", "publish",
-			"deploy", "change", "stop", "send", "message", "pay", "grant", "weaken", "persist", "expose")
+		d.checkChoice("commands."+command, d.Commands[command], CommandActs...)
 	}
 }
+
+// CommandActs are the values that Config.Commands may hold.
+var CommandActs = []string{"read", "run", "write", "delete", "install", "publish", "deploy", "change", "stop", "send", "message", "pay",
+	"grant", "weaken", "persist", "expose"}
 
 func (d *document) checkModel() {
 	d.checkChoice("model.provider", d.Model.Provider, "anthropic", "bedrock", "vertex", "openai", "ollama", "command")

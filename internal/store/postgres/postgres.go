@@ -15,7 +15,8 @@ import (
 const (
 	defaultConnections = 16
 	// patience bounds one operation, so that a database that has gone silent is a quick fault.
-	patience = 10 * time.Second
+	patience      = 10 * time.Second
+	migrationTime = 5 * time.Minute
 )
 
 // The advisory locks on the whole store. A run's lock is one 64-bit number, and so cannot collide with these.
@@ -44,6 +45,8 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, migrationTime)
+	defer cancel()
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error { return migrate(ctx, tx) })
 	if err != nil {
 		pool.Close()
