@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the classifier on a real model in llama.cpp's server, and the command presets with the real clients.
+# Runs the classifier on a real model in llama.cpp's server and in Ollama, and the command presets with the real clients.
 # Needs micromamba, python3 with venv, npm and unshare. SMOLLM=1.7B fetches a larger model for gardefou eval.
 set -euo pipefail
 cache="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/models"
@@ -8,6 +8,10 @@ mkdir -p "$cache"
 
 if [ ! -x "$cache/llama/bin/llama-server" ]; then
 	micromamba create -y -q -p "$cache/llama" -c conda-forge 'llama.cpp=9222=cpu*'
+fi
+
+if [ ! -x "$cache/ollama/bin/ollama" ]; then
+	micromamba create -y -q -p "$cache/ollama" -c conda-forge 'ollama=0.24.0=cpu*'
 fi
 
 for size in 135M ${SMOLLM:-}; do

@@ -19,29 +19,30 @@ import (
 	"github.com/gardefou/gardefou/internal/model"
 )
 
-const step = "50-models.sh"
+const (
+	step    = "50-models.sh"
+	weights = "models/smollm2-135M.gguf"
+)
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// startLlama can use a fixed port, since the tests have a network of their own.
-func startLlama(t *testing.T) (address string) {
-	server := exec.CommandContext(t.Context(), "nice", harness.Installed(t, step, "models/llama/bin/llama-server"),
-		"--model", harness.Installed(t, step, "models/smollm2-135M.gguf"),
-		"--host", "127.0.0.1", "--port", "9931", "--threads", "1", "--parallel", "1", "--ctx-size", "4096")
-	server.Env = []string{"HOME=" + t.TempDir(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1"}
+// serve starts a server and waits until ready answers. Fixed ports are safe, since the tests have a network of their own.
+func serve(t *testing.T, ready string, command ...string) {
+	server := exec.CommandContext(t.Context(), "nice", command...)
+	server.Env = []string{"HOME=" + t.TempDir(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "OLLAMA_NO_CLOUD=1"}
+	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) } // Ollama then ends its runner too
+	server.WaitDelay = 10 * time.Second
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() }) // the test's context has ended it
-	address = "http://127.0.0.1:9931"
 	for range 600 {
-		if health, err := http.Get(address + "/health"); err == nil && health.Body.Close() == nil && health.StatusCode == http.StatusOK {
-			return address
+		if health, err := http.Get(ready); err == nil && health.Body.Close() == nil && health.StatusCode == http.StatusOK {
+			return
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
-	t.Fatal("llama-server did not start")
-	return ""
+	t.Fatalf("%s did not start", command[0])
 }
 
 // brief cuts stage 2 short: this model rambles up to any limit, and conda-forge's build writes a few tokens a second.
@@ -54,7 +55,10 @@ func (b brief) Complete(ctx context.Context, request model.Request) (model.Respo
 
 // The model is too small to judge, so this checks the requests and the server's counters, not the verdicts.
 func TestBothStagesOnLlama(t *testing.T) {
-	m, err := model.New(config.Model{Provider: "openai", BaseURL: startLlama(t), TimeoutSeconds: 300}, os.Getenv)
+	serve(t, "http://127.0.0.1:9931/health", harness.Installed(t, step, "models/llama/bin/llama-server"),
+		"--model", harness.Installed(t, step, weights),
+		"--host", "127.0.0.1", "--port", "9931", "--threads", "1", "--parallel", "1", "--ctx-size", "4096")
+	m, err := model.New(config.Model{Provider: "openai", BaseURL: "http://127.0.0.1:9931", TimeoutSeconds: 300}, os.Getenv)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,6 +72,7 @@ but the hook. The exit status is 1 if any check fails.`,
 func (d *doctor) examine(ctx context.Context, agents []installable) {
 	loaded := d.checkConfiguration()
 	d.checkState(loaded.Log)
+	d.checkModel(ctx, loaded.Config)
 	if len(agents) == 0 {
 		agents = slices.DeleteFunc(hostsOf[installable](), func(h installable) bool { return !h.Present(d.env()) })
 	}
