@@ -1,8 +1,10 @@
 package model
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gardefou/gardefou/internal/config"
@@ -30,5 +32,18 @@ func TestInheritedVariablesChooseNoEndpoint(t *testing.T) {
 	}
 	if account, err := readGoogleAccount(config.Model{}, func(string) string { return path }); account.TokenURL != googleTokenURL {
 		t.Errorf("got %s, %v", account.TokenURL, err)
+	}
+}
+
+func TestOnlyRecentOpenAIModelsGetCacheMarks(t *testing.T) {
+	for name, want := range map[string]int{"gpt-4.1": 0, "gpt-5-mini": 0, "gpt-5.4": 0, "gpt-5.6": 1, "gpt-6": 1, "gpt-oss-20b": 0} {
+		chosen, err := newProvider(config.Model{Provider: "openai", Name: name}, func(string) string { return "" })
+		if err != nil {
+			t.Fatal(err)
+		}
+		payload := fmt.Sprint(chosen.(*chatAPI).payload(Request{Blocks: []Block{{"record", true}, {"question", false}}}))
+		if strings.Count(payload, "prompt_cache_breakpoint") != want {
+			t.Errorf("%s: got %s", name, payload)
+		}
 	}
 }

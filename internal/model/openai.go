@@ -12,7 +12,11 @@ import (
 	"github.com/gardefou/gardefou/internal/config"
 )
 
-const openAIBase = "https://api.openai.com/v1"
+const (
+	openAIBase = "https://api.openai.com/v1"
+	// framingTokens is the least limit for a reasoning model, whose unseen formatting counts even with effort off.
+	framingTokens = 16
+)
 
 // chatAPI speaks OpenAI's chat completions, to OpenAI or to any compatible server.
 type chatAPI struct {
@@ -21,6 +25,7 @@ type chatAPI struct {
 	authorize Authorize
 	name      string
 	hosted    bool // one of OpenAI's own reasoning models, or its own server: they reject other servers' fields
+	marks     bool // the model caches at marked blocks
 	effort    string
 	traits    Traits
 }
@@ -41,7 +46,7 @@ func newOpenAI(settings config.Model, client *Client, getenv func(string) string
 	reasons, always := openAIReasoning(path.Base(settings.Name))
 	api := &chatAPI{
 		client: client, address: base + "/chat/completions", authorize: Bearer(settings, getenv, usualKey),
-		name: cmp.Or(settings.Name, "default"), hosted: own || reasons,
+		name: cmp.Or(settings.Name, "default"), hosted: own || reasons, marks: own && takesCacheMarks(settings.Name),
 	}
 	always = thinks(settings, always || alwaysThinksLocally(settings.Name))
 	api.traits = Traits{ContextTokens: cmp.Or(settings.ContextTokens, window), Thinks: always, Terse: always}
@@ -63,6 +68,13 @@ func openAIReasoning(name string) (reasons, always bool) {
 	return reasons, always
 }
 
+// takesCacheMarks is true from GPT-5.6 on. Unless told, those cache only whole prompts, and no two of ours are alike.
+func takesCacheMarks(name string) bool {
+	var major, minor int
+	_, _ = fmt.Sscanf(name, "gpt-%d.%d", &major, &minor) // what is missing stays zero
+	return major > 5 || major == 5 && minor >= 6
+}
+
 // alwaysThinksLocally knows the open models that have no switch for thinking.
 func alwaysThinksLocally(name string) bool {
 	name = strings.ToLower(name)
@@ -75,15 +87,34 @@ func chatMessages(request Request) []map[string]string {
 	return []map[string]string{{"role": "system", "content": request.System}, {"role": "user", "content": request.turn()}}
 }
 
+func markedMessages(request Request) []map[string]any {
+	var parts []map[string]any
+	for _, block := range request.Blocks {
+		part := map[string]any{"type": "text", "text": block.Text}
+		if block.Cache {
+			part["prompt_cache_breakpoint"] = map[string]string{"mode": "explicit"}
+		}
+		parts = append(parts, part)
+	}
+	return []map[string]any{{"role": "system", "content": request.System}, {"role": "user", "content": parts}}
+}
+
 func (c *chatAPI) payload(request Request) map[string]any {
 	payload := map[string]any{"model": c.name, "messages": chatMessages(request)}
+	if c.marks {
+		payload["messages"] = markedMessages(request)
+	}
+	limit := c.traits.outputLimit(request)
 	if c.effort != "" {
 		payload["reasoning_effort"] = c.effort
 	}
 	if c.hosted {
-		payload["max_completion_tokens"] = c.traits.outputLimit(request)
+		if c.effort != "" {
+			limit = max(limit, framingTokens)
+		}
+		payload["max_completion_tokens"] = limit
 	} else {
-		payload["max_tokens"] = c.traits.outputLimit(request)
+		payload["max_tokens"] = limit
 		payload["temperature"] = 0
 	}
 	return payload

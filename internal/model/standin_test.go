@@ -217,7 +217,7 @@ func checkChat(r *http.Request, body []byte) error {
 		request.MaxTokens == 0, "use max_completion_tokens",
 		request.Temperature == nil || request.Effort == "none", "temperature is not supported",
 		request.Effort != "none" || !unstoppable, "this model does not support effort none",
-		request.Effort == "none" || request.MaxTotal > 1000, "reasoning used up the limit",
+		request.Effort == "none" && request.MaxTotal > 1 || request.MaxTotal > 1000, "reasoning used up the limit",
 	)
 }
 
