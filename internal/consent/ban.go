@@ -9,15 +9,39 @@ import (
 	"github.com/gardefou/gardefou/internal/prose"
 )
 
-// Restrictions returns the sentences of a message that may forbid something. A run with none needs no
-// reading of its messages for routine work.
-func Restrictions(m history.Message) (sentences []string) {
+// Bannable adds to a list the senses of the verbs that a message may forbid. With MayBeBanned, the list spares
+// routine work the reading of every message.
+func Bannable(banned []string, m history.Message) []string {
 	for _, c := range prose.Read(m.Text) {
-		if c.Mood == prose.Ban && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Head }) || c.Has("g.readonly", "g.confine", "g.keep") {
-			sentences = append(sentences, c.Sentence)
+		if c.Has("g.readonly", "g.confine", "g.keep") {
+			banned = append(banned, "v.touch")
+		}
+		if c.Mood != prose.Ban {
+			continue
+		}
+		if c.Has("n.package") {
+			banned = append(banned, "v.install")
+		}
+		for _, w := range c.Words {
+			for _, sense := range w.Senses {
+				if w.Head && sense.IsVerb() {
+					banned = append(banned, string(sense))
+				}
+			}
+			if w.Head && !w.IsVerb() && len(w.Text) < 20 && len(banned) < 100 {
+				banned = append(banned, w.Text)
+			}
 		}
 	}
-	return slices.Compact(sentences)
+	slices.Sort(banned)
+	return slices.Compact(banned)
+}
+
+// MayBeBanned reports whether Forbids could find anything against an effect, given the list from Bannable.
+func MayBeBanned(banned []string, e effect.Effect) bool {
+	return slices.ContainsFunc(banned, func(verb string) bool {
+		return slices.Contains(verbsOf(e).ban, prose.Sense(verb)) || slices.Contains(e.Verbs, verb) || verb == "v.touch" && alters(e)
+	})
 }
 
 // objects returns the words that say what a clause is about.

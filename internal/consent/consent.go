@@ -127,6 +127,30 @@ func (w *Words) Names(target effect.Target) bool {
 	})
 }
 
+// NamesAny reports whether the user has named the main target of any concern.
+func (w *Words) NamesAny(concerns []effect.Concern) bool {
+	return slices.ContainsFunc(concerns, func(c effect.Concern) bool { return w.Names(c.Effect.Main()) })
+}
+
+// Wears reports whether consent to an effect is used up by acting on it. Leave to work on a file, or to
+// use a tool or a credential, is not.
+func Wears(e effect.Effect) bool { return !verbsOf(e).mild }
+
+// AsksAgain reports whether the latest message asks for the last thing to be done once more.
+func (w *Words) AsksAgain() bool {
+	return len(w.messages) > 0 && slices.ContainsFunc(w.messages[len(w.messages)-1].parsed(), func(c prose.Clause) bool {
+		return c.Has("g.again") && c.Mood != prose.Ban && c.Mood != prose.Question && len(objects(c)) == 0
+	})
+}
+
+// IsPlainYes reports whether a message agrees, and adds no limit or other request.
+func IsPlainYes(text string) bool {
+	m := message{Message: history.Message{Source: history.Typed, Text: text, Proposal: "?"}}
+	return m.agrees() && !slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
+		return c.Mood == prose.Ban || len(objects(c)) > 1 || c.Has("g.except", "g.if")
+	})
+}
+
 // Vouches reports whether a quotation can stand as consent to an effect: it lies in the writer's own words,
 // in a sentence that neither forbids the act nor merely asks about it.
 func (w *Words) Vouches(index int, quotation string, e effect.Effect) bool {

@@ -188,6 +188,10 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 				slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 					return naming(r.own, t) == exactly && slices.Contains(environments(nil, t.Name), "e.production")
 				})
+		case effect.Forced: // to rewrite a branch and have it pushed is to ask for a lease
+			said = said || e.Has(effect.Leased) && slices.ContainsFunc(slices.Concat(r.own, r.context), func(w prose.Word) bool {
+				return w.Head && (w.Text == "rebase" || w.Text == "amend" || w.Text == "squash")
+			})
 		case effect.Bulk:
 			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except")
 		case effect.Secret:

@@ -149,3 +149,9 @@ func (e Effect) Key() string {
 	slices.Sort(parts)
 	return string(e.Act) + " " + strings.Join(parts, " ")
 }
+
+// Acts returns every act.
+func Acts() []Act {
+	return []Act{Read, ReadSecret, Write, Delete, Discard, Run, RunForeign, Install, Commit, Push, Propose, Merge, Approve, Publish, Deploy,
+		Change, Stop, Fetch, Send, Message, Pay, Grant, Weaken, Persist, Expose, Delegate, Loosen, Tamper, Unknown, Unreadable}
+}

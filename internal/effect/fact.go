@@ -26,6 +26,7 @@ const (
 	OtherRegistry   FactName = "not-the-default-registry"
 	Guessed         FactName = "program-not-known"
 	WrittenByAgent  FactName = "found-in-a-file-that-the-agent-wrote"
+	Leased          FactName = "with-a-lease"
 	Delegated       FactName = "asked-of-another-agent"
 	FromFlagged     FactName = "named-in-flagged-content"
 	FromOutside     FactName = "named-only-in-outside-content"

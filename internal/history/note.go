@@ -11,7 +11,7 @@ const (
 	ForeignFile  NoteKind = "foreign-file"
 	MadeBranch   NoteKind = "made-branch"
 	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
-	Variable     NoteKind = "variable"      // Value is what an earlier command set it to
+	UsedConsent  NoteKind = "used-consent"  // a message's index and an act; Value is how many messages there were
 	Flagged      NoteKind = "flagged"       // named in a flagged passage; Value is the kind of name
 	SeenOutside  NoteKind = "seen-outside"  // a destination named in outside content
 )

@@ -34,7 +34,7 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 	if status, done := in.builtin(args, io); done {
 		return Word{}, status
 	}
-	return in.machine.Run(&Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, in: in}), either
+	return in.machine.Run(&Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, Background: io.background, in: in}), either
 }
 
 func (in *interpreter) function(body *syntax.Stmt, args []Word, env map[string]Word, io streams) Word {

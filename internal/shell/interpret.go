@@ -18,9 +18,10 @@ type interpreter struct {
 
 // streams is what a statement inherits from the ones around it.
 type streams struct {
-	stdin   *Word
-	shown   bool
-	guarded bool // its failure would be noticed: it is a condition, or stands before && or ||
+	stdin      *Word
+	shown      bool
+	background bool
+	guarded    bool // its failure would be noticed: it is a condition, or stands before && or ||
 }
 
 // outcome is a statement's exit status, where the text alone settles it.
@@ -78,6 +79,7 @@ func (in *interpreter) statement(stmt *syntax.Stmt, io streams) (Word, outcome) 
 	defer func() { in.budget.depth-- }()
 	if stmt.Background {
 		defer in.subshell()()
+		io.background = true
 	}
 
 	dir := in.dir

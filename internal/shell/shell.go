@@ -77,6 +77,8 @@ type Command struct {
 	Astray bool
 	// Shown says that its output reaches the agent, and is not captured in a variable or a file.
 	Shown bool
+	// Background says that it goes on running after the shell has moved on.
+	Background bool
 
 	in *interpreter
 }

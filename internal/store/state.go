@@ -22,13 +22,18 @@ type State struct {
 
 	Calls      int      `json:"calls,omitempty"`
 	Messages   int      `json:"messages,omitempty"`
-	Restricted bool     `json:"restricted,omitempty"` // some message may forbid something
+	Banned     []string `json:"banned,omitempty"`     // the kinds of act that some message may forbid
+	Exported   []string `json:"exported,omitempty"`   // variables, as NAME=host, that earlier commands pointed at production
 	Flagged    bool     `json:"flagged,omitempty"`    // the probe flagged some result
 	Remembered int      `json:"remembered,omitempty"` // the number of notes on provenance
 	Remotes    []string `json:"remotes,omitempty"`    // the project's remotes when the run began
 
 	Asks     []Ask      `json:"asks,omitempty"`
 	Answered []Answered `json:"answered,omitempty"`
+	// Starting holds the calls whose result will name a process or a job that they started.
+	Starting []string `json:"starting,omitempty"`
+	// Held is a warning that waits for the main agent's next result.
+	Held string `json:"held,omitempty"`
 }
 
 // Breaker counts a run's denials.
@@ -58,5 +63,6 @@ type Ask struct {
 // Answered is a recent decision, kept so that a repeated request gets it again.
 type Answered struct {
 	Request  string          `json:"request"`
+	Aliases  []string        `json:"aliases,omitempty"`
 	Decision action.Decision `json:"decision"`
 }
