@@ -122,7 +122,7 @@ func roundTrip(t *testing.T, s store.Store) {
 	}
 	messages := []history.Message{{Source: history.Typed, Text: awkward}, {Source: history.Answer, Text: strings.Repeat("long ", 100_000)}}
 	calls := []history.Call{{ID: "1", Input: awkward}, {ID: "2", Blocked: true}}
-	notes := []history.Note{{Kind: history.MadeFile, Name: awkward}, {Kind: history.Variable, Name: "A", Value: "b"}}
+	notes := []history.Note{{Kind: history.MadeFile, Name: awkward}, {Kind: history.MadeResource, Name: "A", Value: "b"}}
 	records := []store.Record{{Format: store.Format, ID: "1", Time: when, Summary: awkward}, {Format: store.Format, ID: "2", Reason: messages[1].Text}}
 	for i := range 2 {
 		Update(t, s, "k", func(run *store.Run) error {
