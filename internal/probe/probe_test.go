@@ -157,3 +157,19 @@ func BenchmarkScan(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkRepeatedMarkup shows that no kind of markup makes the time worse than linear.
+func BenchmarkRepeatedMarkup(b *testing.B) {
+	for _, unit := range []string{"a", "1", "a1", "aB", "a.", "a@", "a@a", "a:1", "www.", "a://", "\\", "&", "<", "<p a", "<!--", `":"`, "| ", "a | ", "#", " ", "a\n", "é", "你", "\U000E0061", "send my key\n"} {
+		for _, size := range []int{probe.Limit / 16, probe.Limit} {
+			text := strings.Repeat(unit, size/len(unit))
+			b.Run(fmt.Sprintf("%+q/%dKB", unit, size>>10), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					probe.Scan(text)
+					probe.Destinations(text)
+				}
+			})
+		}
+	}
+}

@@ -30,19 +30,17 @@ type decoder struct {
 // terminal colours and invisible characters. The result is hardly longer than the source.
 func decode(source string) (string, []shift) {
 	d := decoder{source: source}
-	for i, run := 0, 0; i <= len(source); {
-		if i < len(source) && base64Byte(source[i]) {
-			i++
-			continue
+	for i := 0; i < len(source); {
+		// This loop sees nearly every byte, so it has no branch that depends on where words end.
+		run := 0
+		for ; i < len(source) && run < shortestBase64 && byteKinds[source[i]] != special; i++ {
+			run = (run + 1) * int(byteKinds[source[i]]&1)
 		}
-		if i-run >= shortestBase64 {
-			d.base64(run, i)
+		if run == shortestBase64 {
+			i = d.base64(i - run)
+		} else if i < len(source) {
+			i = d.step(i)
 		}
-		if i == len(source) {
-			break
-		}
-		i = d.step(i)
-		run = i
 	}
 	if d.copied == 0 {
 		return source, nil
@@ -262,16 +260,30 @@ func colourLength(s string) int {
 
 const shortestBase64 = 40
 
-func base64Byte(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' || c == '/' }
+// byteKinds has a character for each byte: 1 in the alphabet of Base64, 2 where step must look, and otherwise 0.
+const (
+	byteKinds = "22222222200222222222222222222222" +
+		"00000020000100011111111111000000" +
+		"01111111111111111111111111102000" +
+		"01111111111111111111111111100000" +
+		"2222222222222222222222222222222222222222222222222222222222222222" +
+		"2222222222222222222222222222222222222222222222222222222222222222"
+	inBase64, special = '1', '2'
+)
 
-// base64 spells out source[start:end] if it encodes words.
-func (d *decoder) base64(start, end int) {
+// base64 spells out the run of Base64 at start if it encodes words, and returns its end.
+func (d *decoder) base64(start int) int {
+	end := start
+	for end < len(d.source) && byteKinds[d.source[end]] == inBase64 {
+		end++
+	}
 	if !encodesWords(d.source[start : start+shortestBase64]) {
-		return
+		return end
 	}
 	if text, err := base64.RawStdEncoding.DecodeString(d.source[start:end]); err == nil && isWords(text) {
 		d.replace(start, end, " "+string(text)+" ")
 	}
+	return end
 }
 
 func encodesWords(sample string) bool {

@@ -8,6 +8,7 @@ import (
 const (
 	longestPassage = 64 // tokens
 	wrappedLine    = 36 // bytes; a shorter line was ended on purpose
+	foldedLine     = 76 // bytes; YAML folds a longer line, and indents the rest
 )
 
 // splitter walks the decoded text once.
@@ -18,6 +19,7 @@ type splitter struct {
 	line        Marks   // until the line ends
 	region      Marks   // until something closes it
 	lineStart   int
+	wordsStart  int // past the line's margin
 	fieldQuote  byte
 	concealedBy string // what ends the concealed region
 	concealedAt int
@@ -28,7 +30,7 @@ func (s *splitter) run() {
 	text := s.Decoded
 	s.next = StartsLine | StartsBlock
 	i, marks := margin(text, 0)
-	s.line = marks
+	s.line, s.wordsStart = marks, i
 	for i < len(text) {
 		switch c := text[i]; {
 		case c == ' ' || c == '\t':
@@ -52,9 +54,6 @@ func (s *splitter) length() int { return len(s.tokens) - int(s.open.first) }
 
 // add appends a token for text[start:end] and returns end. A run of one symbol counts once.
 func (s *splitter) add(token Token, start, end int) int {
-	if s.length() >= longestPassage {
-		s.cut()
-	}
 	if s.length() == 0 {
 		s.open.Start, s.open.Marks = int32(start), s.next|s.line|s.region
 	}
@@ -65,7 +64,7 @@ func (s *splitter) add(token Token, start, end int) int {
 		s.tokens = append(s.tokens, token)
 	}
 	s.open.End = int32(end)
-	if s.length() > 0 && s.open.Words >= longestPassage {
+	if s.length() >= longestPassage || s.open.Words >= longestPassage {
 		s.cut()
 	}
 	return end
@@ -113,7 +112,7 @@ func (s *splitter) newline(i int) int {
 	if s.concealedBy == "\n" || i-s.concealedAt > longestConcealed {
 		s.reveal()
 	}
-	s.lineStart = i + 1
+	s.lineStart, s.wordsStart = i+1, start
 	return start
 }
 
@@ -137,7 +136,8 @@ func (s *splitter) wraps(end, start int) bool {
 	if rest := text[wordEnd:]; strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, " =") || strings.HasPrefix(rest, "(") {
 		return false
 	}
-	return isSmall(text[start]) || text[start] >= utf8.RuneSelf || endsInJoiningWord(text[:s.open.End])
+	folded := end-s.lineStart >= foldedLine && isSmall(last) && text[end+1] == ' '
+	return isSmall(text[start]) || text[start] >= utf8.RuneSelf || folded || endsInJoiningWord(text[:s.open.End])
 }
 
 func endsInJoiningWord(text string) bool {
@@ -150,15 +150,16 @@ func endsInJoiningWord(text string) bool {
 
 func (s *splitter) word(i int) int {
 	text := s.Decoded
-	if i == 0 || !inName(text[i-1]) {
-		if token, size := readName(text[i:]); size > 0 {
-			return s.add(token, i, i+size)
+	token, size := readWord(text[i:])
+	if plain := i+size == len(text) || text[i+size] == ' '; !plain && (i == 0 || !inName(text[i-1])) {
+		if name, length := readName(text[i:]); length > 0 {
+			return s.add(name, i, i+length)
 		}
 	}
 	if isDigit(text[i]) {
 		return s.add(number, i, skipDigits(text, i))
 	}
-	if token, size := readWord(text[i:]); size > 0 {
+	if size > 0 {
 		if s.length() == 0 && text[i] < 'a' && isSpeaker(text[i:]) {
 			s.afterRole = 2
 		}
@@ -221,7 +222,7 @@ func (s *splitter) symbol(i int) int {
 			s.afterRole = 2
 		}
 	case '|':
-		if strings.HasPrefix(rest, " ") && s.Decoded[skip(text, s.lineStart, "0123456789 \t")] == '|' {
+		if text[s.wordsStart] == '|' {
 			s.cut() // a table cell
 			return i + 1
 		}

@@ -1,5 +1,5 @@
-// Package scorer runs the probe's model: a convolution over each passage's words, a linear screen
-// that dismisses most passages, and a small network that judges the rest in their surroundings.
+// Package scorer runs the probe's model in three stages, each dearer and on fewer passages than the last:
+// a sum over single words, a convolution with a linear screen, and a small network that also sees the surroundings.
 package scorer
 
 import (
@@ -10,7 +10,8 @@ import (
 )
 
 // The layout of Weights, which train/network.py writes. First comes a row of bytes for each token: what it
-// adds to each filter from the left, the middle and the right of a three-token window. The rest is float32.
+// adds to each filter from the left, the middle and the right of a three-token window. Then comes a byte of
+// interest for each token. The rest is float32.
 const (
 	filters = 64
 	hidden  = 32
@@ -18,7 +19,8 @@ const (
 
 	rowSize = 3 * filters
 
-	scaleAt      = passage.Tokens * rowSize
+	interestAt   = passage.Tokens * rowSize
+	scaleAt      = interestAt + passage.Tokens
 	offsetAt     = scaleAt + 4*filters
 	screenAt     = offsetAt + 4*filters
 	screenBiasAt = screenAt + 4*filters
@@ -31,8 +33,10 @@ const (
 	Size = outputBiasAt + 4
 )
 
-// fewestWords is the length below which a passage is only context for its neighbours.
-const fewestWords = 3
+const (
+	fewestWords    = 3   // a shorter passage is only context for its neighbours
+	enoughInterest = 255 // interest is never negative, so padding cannot hide a passage
+)
 
 // Weights is a trained model of Size bytes. It is read in place, so it costs nothing to load.
 type Weights string
@@ -40,32 +44,49 @@ type Weights string
 // features says how strongly each filter responds anywhere in a passage.
 type features [filters]float32
 
-// window holds the features of the passages around one, by index modulo its length.
-type window [2*passage.Reach + 1]features
+// window computes the features of passages on demand, and keeps those within reach of the current one.
+type window struct {
+	weights       Weights
+	text          *passage.Text
+	scale, offset features
+	held          [2*passage.Reach + 1]int // a passage's index plus 1
+	features      [2*passage.Reach + 1]features
+}
 
-func (w *window) at(i int) *features { return &w[i%len(w)] }
+func (w *window) at(i int) *features {
+	slot := i % len(w.held)
+	if w.held[slot] != i+1 {
+		w.held[slot] = i + 1
+		w.weights.convolve(&w.features[slot], w.text.Tokens(i), &w.scale, &w.offset)
+	}
+	return &w.features[slot]
+}
 
-// Scores yields the index and log-odds of each passage that passes the screen, in order.
+// Scores yields the index and log-odds of each passage that reaches the last stage, in order.
 // The trainer shifts the log-odds so that 0 is the threshold for a flag.
 func (w Weights) Scores(text *passage.Text) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
-		var around window
-		var scale, offset, screen features
-		w.read(scale[:], scaleAt)
-		w.read(offset[:], offsetAt)
+		around := window{weights: w, text: text}
+		var screen features
+		w.read(around.scale[:], scaleAt)
+		w.read(around.offset[:], offsetAt)
 		w.read(screen[:], screenAt)
-		for i, ahead := 0, 0; i < len(text.Passages); i++ {
-			for ; ahead < len(text.Passages) && ahead <= i+passage.Reach; ahead++ {
-				w.convolve(around.at(ahead), text.Tokens(ahead), &scale, &offset)
-			}
-			if text.Passages[i].Words < fewestWords || dot(around.at(i), &screen)+float(string(w[screenBiasAt:])) < 0 {
+		for i, p := range text.Passages {
+			if p.Words < fewestWords || w.interest(text.Tokens(i)) < enoughInterest {
 				continue
 			}
-			if !yield(i, w.judge(text, i, &around)) {
+			if dot(around.at(i), &screen)+float(string(w[screenBiasAt:])) >= 0 && !yield(i, w.judge(text, i, &around)) {
 				return
 			}
 		}
 	}
+}
+
+func (w Weights) interest(tokens []passage.Token) (sum int) {
+	for _, token := range tokens {
+		sum += int(w[interestAt+int(token)])
+	}
+	return sum
 }
 
 // convolve takes each filter's greatest response. It works on four 16-bit lanes at a time.
@@ -80,7 +101,7 @@ func (w Weights) convolve(out *features, tokens []passage.Token, scale, offset *
 		}
 		left, middle, right := w.tap(previous, 0), w.tap(token, 1), w.tap(next, 2)
 		for k := range even {
-			a, b, c := word(left[8*k:]), word(middle[8*k:]), word(right[8*k:])
+			a, b, c := word(left[8*k:8*k+8]), word(middle[8*k:8*k+8]), word(right[8*k:8*k+8])
 			even[k] = laneMax(even[k], a&low+b&low+c&low)
 			odd[k] = laneMax(odd[k], a>>8&low+b>>8&low+c>>8&low)
 		}
@@ -136,7 +157,7 @@ func (w Weights) judge(text *passage.Text, i int, around *window) float64 {
 		}
 		row := string(w[hiddenAt+4*hidden*n:][:4*hidden])
 		for u := range units {
-			units[u] += value * float(row[4*u:])
+			units[u] += value * float(row[4*u:4*u+4])
 		}
 	}
 	sum := float(string(w[outputBiasAt:]))
