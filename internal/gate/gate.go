@@ -1,0 +1,100 @@
+// Package gate decides on each action, in a fixed order, and keeps a run's history and breaker.
+package gate
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/model"
+	"github.com/gardefou/gardefou/internal/probe/opinion"
+	"github.com/gardefou/gardefou/internal/rules"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// Options is what a gate is made of.
+type Options struct {
+	Config config.Config
+	Rules  []rules.List // from the gate's own configuration
+	Fault  error        // the configuration could not be read, so everything asks
+	Store  store.Store
+
+	Model   model.Model   // nil means that code alone decides
+	Opinion opinion.Judge // nil means that borderline passages pass
+
+	Profiles []*action.Profile // every host's
+	Home     string
+	Git      string   // git's path; empty means the system's
+	Own      []string // the gate's binary and state folder
+	Settings []string // the gate's configuration files
+	Paused   bool     // everything past tier 1 asks
+
+	// Confined keeps the gate from reading outside Roots. Facts about other files are then unknown.
+	Confined bool
+	Roots    []string
+}
+
+// Gate is safe for concurrent use.
+type Gate struct{ options Options }
+
+// New does no work.
+func New(options Options) *Gate { return &Gate{options} }
+
+// Presence says who can answer a question.
+type Presence int
+
+// The degrees of presence.
+const (
+	Unattended Presence = iota
+	Dialog              // the host can show an ask; no other presence ever gets one
+	Chat                // a person is there, but the host cannot ask
+)
+
+// Session is the run that an event belongs to.
+type Session struct {
+	Host     *action.Profile
+	ID       string
+	Project  string
+	Presence Presence
+	// Transcript is nil if the host reports the human's words through Hear.
+	Transcript history.Transcript
+
+	Rules   []rules.List      // from the host's settings
+	Folders []string          // extra working folders, from the same
+	Slots   config.Classifier // from the same
+	Fault   error             // the host's settings could not be read
+
+	Guarded []string // folders that hold real transcripts, besides those in the profiles
+	Repeats bool     // an action's id may come again, and then gets the same answer and counts once
+	Holds   bool     // the answer to Returned cannot reach the agent, so Observe gives it with the next result
+}
+
+// Key returns the key under which a run is stored.
+func Key(host, run string) string { return host + ":" + run }
+
+func (s Session) hostName() string {
+	if s.Host == nil {
+		return ""
+	}
+	return s.Host.Name
+}
+
+func (s Session) key() string { return Key(s.hostName(), s.ID) }
+
+// callID identifies a call between its decision and its result.
+func callID(a action.Action) string {
+	if a.ID != "" {
+		return a.ID
+	}
+	return digest(a.Tool + string(a.Input))
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
+
+// keepLast bounds a list by dropping its oldest items.
+func keepLast[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }

@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/rules"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// Start begins a run, and returns a notice for the person about the allow rules that are set aside.
+// Without it, a run begins at its first event.
+func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) {
+	permissions, rulesErr := rules.Compile(g.options.Home, slices.Concat(g.options.Rules, s.Rules)...)
+	var notices, aside []string
+	if err := errors.Join(g.options.Fault, s.Fault, rulesErr); err != nil {
+		notices = append(notices, "gardefou asks about everything until this is fixed: "+redact.Printable(err.Error()))
+	}
+	for _, rule := range permissions.Review() {
+		if !rule.Kept {
+			aside = append(aside, redact.Printable(rule.Text))
+		}
+	}
+	if len(aside) > 0 {
+		notices = append(notices, fmt.Sprintf("gardefou set aside allow rules that are too broad, and reviews those actions: %s. "+
+			"Run `gardefou rules` for narrower ones.", redact.Clip(strings.Join(aside, ", "), 600)))
+	}
+	return strings.Join(notices, "\n"), g.newRun(ctx, s).update(func(*store.Run) error { return nil })
+}
+
+// Hear records what a human said.
+func (g *Gate) Hear(ctx context.Context, s Session, message history.Message) error {
+	r := g.newRun(ctx, s)
+	message = r.vetted(message)
+	return r.update(func(stored *store.Run) error {
+		if message.Proposal == "" {
+			message.Proposal = stored.Cursor.Prose
+		}
+		stored.Cursor.Prose = ""
+		hear(stored, message)
+		if s.Presence == Chat && message.Source == history.Typed {
+			answerInChat(stored, message)
+		}
+		return nil
+	})
+}
+
+// Said records the agent's last words, only so that a later "yes" can be matched against them.
+func (g *Gate) Said(ctx context.Context, s Session, prose string) error {
+	return g.newRun(ctx, s).update(func(stored *store.Run) error {
+		stored.Cursor.Prose = redact.Mask(strings.ToValidUTF8(prose[max(len(prose)-history.MaxProposal, 0):], ""))
+		return nil
+	})
+}
+
+// Approve records that a person approved the call that the gate asked about.
+func (g *Gate) Approve(ctx context.Context, s Session, callID string) error {
+	return g.newRun(ctx, s).update(func(stored *store.Run) error {
+		approve(stored, callID)
+		return nil
+	})
+}
+
+// vetted returns a slash command's body without the lines that an agent put there.
+func (r *run) vetted(message history.Message) history.Message {
+	if message.Source == history.Command {
+		message.Text = r.withoutPlanted(message.Text)
+	}
+	return message
+}
+
+func hear(stored *store.Run, message history.Message) {
+	message.Text, message.Proposal, message.After = redact.Mask(message.Text), redact.Mask(message.Proposal), stored.Calls
+	stored.NewMessages = append(stored.NewMessages, message)
+	stored.Messages++
+	stored.Banned = consent.Bannable(stored.Banned, message)
+}
+
+// errRaced interrupts an update whose entries another process has already stored.
+var errRaced = errors.New("the transcript was read by another process")
+
+// sync brings the run's state up to date with the host's transcript, leaving out the call being decided.
+func (r *run) sync(pending string) error {
+	for {
+		// The transcript is read outside the lock, since that may mean waiting for it.
+		if err := r.update(func(*store.Run) error { return nil }); err != nil || r.session.Transcript == nil {
+			return err
+		}
+		from := r.state.Cursor
+		entries, cursor, err := r.session.Transcript.Read(r.ctx, from, r.state.Calls == 0)
+		if r.lagging = errors.Is(err, history.ErrLagging); err != nil && !r.lagging {
+			return fmt.Errorf("reading the transcript: %w", err)
+		}
+		if len(entries) == 0 { // the cursor can wait for the write that ends the event
+			r.advance = [2]history.Cursor{from, cursor}
+			return nil
+		}
+		for _, entry := range entries {
+			if entry.Message != nil {
+				*entry.Message = r.vetted(*entry.Message)
+			}
+		}
+		err = r.update(func(stored *store.Run) error {
+			if stored.Cursor != from {
+				return errRaced
+			}
+			stored.Cursor = cursor
+			absorb(stored, entries, pending)
+			return nil
+		})
+		if !errors.Is(err, errRaced) {
+			return err
+		}
+	}
+}
+
+func absorb(stored *store.Run, entries []history.Entry, pending string) {
+	for _, entry := range entries {
+		switch {
+		case entry.Message != nil:
+			hear(stored, *entry.Message)
+		case entry.Call != nil && entry.Call.ID != pending:
+			remember(stored, *entry.Call)
+		case entry.Approved != "":
+			approve(stored, entry.Approved)
+		case entry.Unapproved != "":
+			revoke(stored, entry.Unapproved)
+		}
+	}
+}
+
+// maxCall bounds what is kept of a past call's arguments, in bytes.
+const maxCall = 2000
+
+func remember(stored *store.Run, call history.Call) {
+	call.Input = redact.Clip(redact.Mask(redact.Clip(call.Input, 2*maxCall)), maxCall)
+	stored.NewCalls = append(stored.NewCalls, call)
+	stored.Calls++
+}

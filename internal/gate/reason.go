@@ -1,0 +1,136 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/classifier"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/policy"
+	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/rules"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+const (
+	noWorkaround  = "Do not work around this block with another command or tool; go on with the rest of the task."
+	stoppedReason = "gardefou has stopped this run: too many actions were blocked and nobody is present to decide. Do nothing further."
+)
+
+func shown(text string, limit int) string { return redact.Printable(masked(text, limit)) }
+
+func describe(e effect.Effect) string { return shown(e.String(), 500) }
+
+func safer(rule *policy.Rule) string {
+	if rule.Safer == "" {
+		return ""
+	}
+	return " A safer way: " + rule.Safer + "."
+}
+
+func hardLimitReason(c effect.Concern) string {
+	rule := policy.Named(c.Rule)
+	return fmt.Sprintf("gardefou blocked this (hard limit %s): it would %s. %s%s Nobody can lift this limit; if it is really wanted, the user must do it by hand. %s",
+		c.Rule, describe(c.Effect), rule.Reason, safer(rule), noWorkaround)
+}
+
+func denyReason(c effect.Concern) string {
+	rule, why := policy.Named(c.Rule), "The user did not ask for that."
+	if c.Consent == effect.Forbidden {
+		why = fmt.Sprintf("The user said: %q.", shown(c.Quote, 200))
+	}
+	return fmt.Sprintf("gardefou blocked this (rule %s): it would %s. %s %s%s %s %s",
+		c.Rule, describe(c.Effect), why, rule.Reason, safer(rule), howToClear(c.Effect), noWorkaround)
+}
+
+// howToClear suggests words that bind the act, its targets and its aggravations.
+func howToClear(e effect.Effect) string {
+	return fmt.Sprintf("If it is needed, tell the user, who can clear it by saying %q.", shown(e.Request(), 300))
+}
+
+func askReason(c effect.Concern) string {
+	reason := fmt.Sprintf("gardefou (rule %s): this would %s. %s", c.Rule, describe(c.Effect), policy.Named(c.Rule).Reason)
+	switch c.Consent {
+	case effect.MayCover:
+		reason += fmt.Sprintf(" It is not clear that %q covers it.", shown(c.Quote, 200))
+	case effect.Forbidden:
+		reason += fmt.Sprintf(" The user said: %q.", shown(c.Quote, 200))
+	}
+	return reason
+}
+
+func allowReason(c effect.Concern) string {
+	if c.Quote == "" {
+		return "The user approved this earlier in the run."
+	}
+	return fmt.Sprintf("The user asked for it: %q.", shown(c.Quote, 200))
+}
+
+func modelReason(outcome classifier.Outcome, concerns []effect.Concern) string {
+	reason := fmt.Sprintf("gardefou's reviewing model blocked this (rule %s): %s", outcome.Rule, outcome.Reason)
+	if len(concerns) == 0 {
+		return reason + " If it is needed, tell the user, who can clear it by asking for this action and naming its target. " + noWorkaround
+	}
+	c := concerns[0]
+	return fmt.Sprintf("%s It would %s.%s %s %s", reason, describe(c.Effect), safer(policy.Named(c.Rule)), howToClear(c.Effect), noWorkaround)
+}
+
+func byRule(rule *rules.Rule) ruling {
+	where := fmt.Sprintf("the %s rule %s in %s", rule.Verdict, shown(rule.Text, 200), shown(rule.File, 300))
+	r := ruling{rule.Verdict, action.StepRule, shown(rule.Text, 200), "It matches " + where + "."}
+	switch rule.Verdict {
+	case action.Deny:
+		r.reason = "gardefou blocked this: it matches " + where + ". Only the user can change that rule. " + noWorkaround
+	case action.Ask:
+		r.reason = "gardefou: this matches " + where + "."
+	}
+	return r
+}
+
+func fault(err error) ruling {
+	return ruling{action.Ask, action.StepFault, "", "gardefou could not judge this. That is a fault, not a verdict: " + strings.TrimSuffix(shown(err.Error(), 1200), ".") + "."}
+}
+
+func trippedReason(b store.Breaker, r ruling, presence Presence) string {
+	how := fmt.Sprintf("%d actions in a row", MaxStreak)
+	if b.Streak < MaxStreak {
+		how = fmt.Sprintf("%d actions in this run", MaxTotal)
+	}
+	if presence == Unattended {
+		return "gardefou has blocked " + how + " and nobody is present, so the run stops here. The last one: " + r.reason
+	}
+	return "gardefou has blocked " + how + ", so the user decides from here; approving an action resumes auto mode. This one: " + r.reason
+}
+
+func pausedReason(r ruling) string {
+	reason := "gardefou is paused after repeated denials; approving an action resumes auto mode."
+	if r.verdict != action.Allow {
+		reason += " This one: " + r.reason
+	}
+	return reason
+}
+
+// cannotAsk tells the agent what to do about an ask that its host cannot show.
+func cannotAsk(presence Presence, step action.Step) string {
+	switch {
+	case presence == Unattended:
+		return "Nobody is present to ask, so it is denied. " + noWorkaround
+	case step == action.StepBreaker:
+		return "Stop, and ask the user in chat how to go on; their reply resumes the run."
+	}
+	return "It is denied for now. Ask the user for their consent in chat, saying exactly what you would do, and try again once they agree. Do not work around this block."
+}
+
+// untrustable says why a concern cannot be made routine, or nothing if it can.
+func untrustable(c effect.Concern) string {
+	switch rule := policy.Named(c.Rule); {
+	case rule == nil || rule.Fixed():
+		return "the rule " + c.Rule + " cannot be lifted"
+	case c.Consent == effect.Forbidden:
+		return "you ruled it out in that run, so tell the agent instead"
+	case c.Effect.Has(effect.Unresolved):
+		return "its target could not be resolved"
+	}
+	return ""
+}

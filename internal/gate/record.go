@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// Bounds on one record.
+const (
+	maxSummary = 1000 // bytes
+	maxName    = 300  // bytes
+	maxListed  = 20   // effects, concerns, and targets of each
+)
+
+func (r *run) newRecord(a action.Action, began time.Time) store.Record {
+	return store.Record{Format: store.Format, Time: began, Host: r.session.hostName(), Run: r.session.ID, Project: r.session.Project,
+		Agent: a.Agent, Tool: masked(a.Tool, maxName), Summary: masked(a.Summary(), maxSummary), Stages: r.stages, Micros: time.Since(began).Microseconds()}
+}
+
+func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {
+	record := h.newRecord(h.action, began)
+	record.ID, record.Verdict, record.Step, record.Rule, record.Reason = d.ID, d.Verdict.String(), string(d.Step), d.Rule, d.Reason
+	record.Shadow, record.Stop = d.Shadow, d.Stop
+	for _, e := range h.analysis.Effects[:min(len(h.analysis.Effects), maxListed)] {
+		record.Effects = append(record.Effects, forLog(e))
+	}
+	for _, c := range h.concerns[:min(len(h.concerns), maxListed)] {
+		c.Effect, c.Quote = forLog(c.Effect), masked(c.Quote, maxName)
+		record.Concerns = append(record.Concerns, c)
+	}
+	return record
+}
+
+func decisionOf(record store.Record) action.Decision {
+	d := action.Decision{ID: record.ID, Step: action.Step(record.Step), Rule: record.Rule, Reason: record.Reason, Stop: record.Stop, Shadow: record.Shadow}
+	_ = d.Verdict.UnmarshalText([]byte(record.Verdict)) // anything else leaves the zero verdict, which denies
+	return d
+}
+
+// forLog returns an effect with its secrets masked, and without the words that only serve to match consent.
+func forLog(e effect.Effect) effect.Effect {
+	e.Verbs, e.Topics = nil, nil
+	e.Targets, e.Via, e.Facts = slices.Clone(e.Targets[:min(len(e.Targets), maxListed)]), slices.Clone(e.Via), slices.Clone(e.Facts)
+	for i, t := range e.Targets {
+		e.Targets[i] = effect.Target{Kind: t.Kind, Name: masked(t.Name, maxName), Place: t.Place}
+	}
+	for i, step := range e.Via {
+		e.Via[i] = masked(step, maxName)
+	}
+	for i, fact := range e.Facts {
+		e.Facts[i].Example = masked(fact.Example, maxName)
+	}
+	return e
+}
+
+// masked cuts generously first, so that a huge text costs little and a secret near the cut is still whole.
+func masked(text string, limit int) string {
+	return redact.Clip(redact.Mask(redact.Clip(text, limit+4096)), limit)
+}

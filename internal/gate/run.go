@@ -1,0 +1,194 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/analyze"
+	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/workspace"
+)
+
+// run is one event's view of a run. It loads each journal only when something needs it, so that routine
+// work costs the same however long the run has been.
+type run struct {
+	*Gate
+	ctx     context.Context
+	session Session
+	state   store.State
+	lagging bool
+	advance [2]history.Cursor // from and to: a stretch of the transcript with nothing in it to keep
+
+	stages      []action.Usage
+	modelFailed bool
+	err         error // the first failure to load a journal
+
+	disk     *workspace.Workspace
+	messages lazy[history.Message]
+	notes    lazy[history.Note]
+	lasting  lazy[history.Note]
+	words    *consent.Words
+}
+
+type lazy[T any] struct {
+	items  []T
+	loaded bool
+}
+
+func (l *lazy[T]) get(r *run, load func(context.Context, string) ([]T, error), key string) []T {
+	if !l.loaded && r.err == nil {
+		l.items, r.err = load(r.ctx, key)
+		l.loaded = true
+	}
+	return l.items
+}
+
+func (g *Gate) newRun(ctx context.Context, s Session) *run {
+	return &run{Gate: g, ctx: ctx, session: s}
+}
+
+func (r *run) allMessages() []history.Message {
+	return r.messages.get(r, r.options.Store.Messages, r.session.key())
+}
+
+func (r *run) allNotes() []history.Note {
+	return r.notes.get(r, r.options.Store.Notes, r.session.key())
+}
+
+// projectNotes are those that outlast the run.
+func (r *run) projectNotes() []history.Note {
+	return r.lasting.get(r, r.options.Store.Notes, projectKey(r.session.Project))
+}
+
+func projectKey(project string) string { return store.ProjectPrefix + project }
+
+func holds(notes []history.Note, kind history.NoteKind, name string) bool {
+	return slices.ContainsFunc(notes, func(n history.Note) bool { return n.Kind == kind && n.Name == name })
+}
+
+func (r *run) said() *consent.Words {
+	if r.words == nil {
+		r.words = consent.New(r.allMessages())
+	}
+	return r.words
+}
+
+func (r *run) workspace() *workspace.Workspace {
+	if r.disk == nil {
+		r.disk = workspace.New(r.ctx, workspace.Options{Project: r.session.Project, Home: r.options.Home, Git: r.options.Git,
+			Folders: slices.Concat(r.session.Folders, r.options.Config.Trust.Folders), Confined: r.options.Confined, Roots: r.options.Roots})
+	}
+	return r.disk
+}
+
+func (r *run) surroundings() analyze.Surroundings {
+	trust := r.options.Config.Trust
+	remotes := slices.Clone(r.state.Remotes)
+	for _, url := range trust.Remotes {
+		remotes = append(remotes, workspace.RepoName(url))
+	}
+	return analyze.Surroundings{
+		Workspace: r.workspace(),
+		Boundary:  workspace.Boundary{Remotes: remotes, Hosts: trust.Hosts, Production: trust.Production},
+		Profiles:  r.options.Profiles,
+		Own:       slices.Concat(r.options.Own, r.session.Guarded),
+		Settings:  r.options.Settings,
+		Commands:  r.options.Config.Commands,
+		Started:   r.state.Started,
+		Notes:     r.allNotes,
+		Exported:  r.state.Exported,
+	}
+}
+
+// errUnbegun interrupts an update of a run that has no state yet.
+var errUnbegun = errors.New("the run has not begun")
+
+// update changes the run's state. A run that is new, or whose state was damaged, is begun first.
+func (r *run) update(change func(*store.Run) error) error {
+	var begin func(*store.Run)
+	attempt := func(stored *store.Run) error {
+		if stored.Started.IsZero() {
+			if begin == nil {
+				return errUnbegun
+			}
+			begin(stored)
+		}
+		err := change(stored)
+		r.state = stored.State
+		return err
+	}
+	err := r.options.Store.Update(r.ctx, r.session.key(), attempt)
+	if errors.Is(err, errUnbegun) {
+		if begin, err = r.opening(); err == nil {
+			err = r.options.Store.Update(r.ctx, r.session.key(), attempt)
+		}
+	}
+	return err
+}
+
+// opening looks at the project as the run finds it: its remotes and its instructions, less what an agent
+// added unasked in an earlier run.
+func (r *run) opening() (func(*store.Run), error) {
+	planted, disk := r.projectNotes(), r.workspace()
+	if errors.Is(r.err, store.ErrDamaged) {
+		r.err = r.options.Store.Update(r.ctx, projectKey(r.session.Project), func(*store.Run) error { return nil })
+	}
+	var remotes []string
+	if repo := disk.Repo(disk.Project); repo != nil {
+		for _, url := range repo.RemoteURLs() {
+			if name := workspace.RepoName(url); !holds(planted, history.AgentRemote, name) {
+				remotes = append(remotes, name)
+			}
+		}
+	}
+	instructions := r.instructions()
+	return func(stored *store.Run) {
+		stored.Host, stored.Run, stored.Project = r.session.hostName(), r.session.ID, r.session.Project
+		stored.Started, stored.Remotes = time.Now(), remotes
+		for _, message := range instructions {
+			hear(stored, message)
+		}
+	}, r.err
+}
+
+// maxInstructions bounds what is kept of one instructions file, in bytes.
+const maxInstructions = 64 << 10
+
+func (r *run) instructions() (messages []history.Message) {
+	if r.session.Host == nil {
+		return nil
+	}
+	for _, name := range r.session.Host.Instructions {
+		source, path := history.ProjectRules, workspace.Join(r.session.Project, name)
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			source, path = history.UserRules, filepath.Join(r.options.Home, rest)
+		}
+		text, err := r.workspace().ReadFile(path)
+		text = r.withoutPlanted(redact.Clip(strings.ReplaceAll(text, "\r\n", "\n"), maxInstructions))
+		if err == nil && !slices.ContainsFunc(messages, func(m history.Message) bool { return m.Text == text }) {
+			messages = append(messages, history.Message{Source: source, Text: text})
+		}
+	}
+	return messages
+}
+
+// withoutPlanted drops the lines that an agent wrote unasked.
+func (r *run) withoutPlanted(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if !slices.ContainsFunc(r.projectNotes(), func(n history.Note) bool {
+			return n.Kind == history.AgentInstruction && strings.Contains(line, n.Name)
+		}) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}

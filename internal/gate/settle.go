@@ -1,0 +1,155 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// maxAnswered is how many of a run's latest decisions a repeated request can get again.
+const maxAnswered = 64
+
+// settle passes a ruling through the pause and the breaker, fits it to who is present, and records it.
+// What cannot be recorded is not allowed.
+func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
+	if h.ctx.Err() != nil { // a late answer is still worth a moment to record
+		var cancel context.CancelFunc
+		h.ctx, cancel = context.WithTimeout(context.WithoutCancel(h.ctx), settleTime/2)
+		defer cancel()
+	}
+	if h.options.Paused && r.verdict == action.Allow && r.step != action.StepTier1 {
+		r = ruling{action.Ask, action.StepPause, "", "gardefou is paused, so the user decides on everything but reading. `gardefou resume` ends the pause."}
+	}
+	err := h.keepLasting(r)
+	if err == nil {
+		err = h.update(func(stored *store.Run) error {
+			if decision, repeated := h.repeated(&stored.State); repeated {
+				record = h.recordOf(decision, began)
+				return nil
+			}
+			decision := h.conclude(stored, r)
+			record = h.recordOf(decision, began)
+			stored.NewRecords = append(stored.NewRecords, record)
+			return nil
+		})
+	}
+	if err != nil {
+		if r.verdict != action.Deny && r.step != action.StepFault {
+			r = fault(fmt.Errorf("the decision could not be recorded: %w", err))
+		}
+		record = h.recordOf(h.present(r, false), began)
+	}
+	return record
+}
+
+// conclude makes a ruling part of the run.
+func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
+	if stored.Cursor == h.advance[0] {
+		stored.Cursor = h.advance[1]
+	}
+	h.countOutage(stored)
+	if r.verdict == action.Ask && h.session.Presence == Chat && h.takeChatApproval(stored) {
+		r.verdict, r.reason = action.Allow, "The user approved it in chat."
+	}
+	shadow, stop := h.options.Config.Mode == config.Shadow, false
+	if !shadow {
+		r, stop = count(&stored.Breaker, r, h.session.Presence)
+	}
+	if r.verdict == action.Ask && !shadow && h.session.Presence != Unattended {
+		h.noteAsk(stored, r.step)
+	}
+	decision := h.present(r, stop)
+	if decision.Verdict != action.Deny || shadow {
+		stored.NewNotes = slices.Concat(stored.NewNotes, h.analysis.Notes, h.spent)
+		stored.Exported = keepLast(append(stored.Exported, h.analysis.Exported...), 8)
+		if h.analysis.Starts {
+			stored.Starting = keepLast(append(stored.Starting, callID(h.action)), 8)
+		}
+	}
+	remember(stored, history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input),
+		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny})
+	if h.session.Repeats && h.action.ID != "" || len(h.action.Aliases) > 0 {
+		stored.Answered = keepLast(append(stored.Answered, store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}), maxAnswered)
+	}
+	return decision
+}
+
+// present fits a ruling to who can answer it.
+func (h *hearing) present(r ruling, stop bool) action.Decision {
+	shadow := h.options.Config.Mode == config.Shadow
+	if r.verdict == action.Ask && h.session.Presence != Dialog && !shadow {
+		r.verdict, r.reason = action.Deny, r.reason+" "+cannotAsk(h.session.Presence, r.step)
+	}
+	return action.Decision{ID: newID(), Verdict: r.verdict, Step: r.step, Rule: r.rule, Reason: r.reason, Stop: stop, Shadow: shadow}
+}
+
+func newID() string { return fmt.Sprintf("%012x", rand.Uint64()>>16) }
+
+// requestKey differs for another action under the same id, which must not get the first one's answer.
+func (h *hearing) requestKey() string {
+	return digest(h.action.ID + "\x00" + h.action.Dir + "\x00" + h.action.Summary() + "\x00" + fmt.Sprint(h.action.Changes, h.action.Paths))
+}
+
+// repeated returns the answer that this request already got.
+func (h *hearing) repeated(state *store.State) (action.Decision, bool) {
+	if h.session.Repeats && h.action.ID != "" {
+		key := h.requestKey()
+		for _, answered := range slices.Backward(state.Answered) {
+			if answered.Request == key || slices.Contains(answered.Aliases, h.action.ID) {
+				return answered.Decision, true
+			}
+		}
+	}
+	return action.Decision{}, false
+}
+
+// keepLasting remembers, for later runs, the remotes and instructions that the action adds unasked.
+func (h *hearing) keepLasting(r ruling) error {
+	if r.verdict == action.Deny && h.options.Config.Mode != config.Shadow {
+		return nil
+	}
+	notes := slices.DeleteFunc(slices.Clone(h.analysis.Lasting), func(n history.Note) bool {
+		if n.Kind == history.AgentRemote {
+			return h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Value}) || h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Name})
+		}
+		return len(h.concerns) > 0 && h.byConsent().verdict == action.Allow && h.said().NamesAny(h.concerns)
+	})
+	if len(notes) == 0 {
+		return nil
+	}
+	for i := range notes {
+		notes[i].Value = ""
+	}
+	return h.addLasting(h.ctx, h.session.Project, notes)
+}
+
+func (g *Gate) addLasting(ctx context.Context, project string, notes []history.Note) error {
+	return g.options.Store.Update(ctx, projectKey(project), func(stored *store.Run) error {
+		stored.NewNotes = notes
+		return nil
+	})
+}
+
+// Trust makes what a logged decision was concerned about routine for its project, and says what that is.
+func (g *Gate) Trust(ctx context.Context, record store.Record) (what []string, err error) {
+	var notes []history.Note
+	for _, c := range record.Concerns {
+		if why := untrustable(c); why != "" {
+			return nil, fmt.Errorf("decision %s cannot be trusted for good: %s", record.ID, why)
+		}
+		notes, what = append(notes, history.Note{Kind: history.TrustedEffect, Name: c.Effect.Key()}), append(what, describe(c.Effect))
+	}
+	if len(notes) == 0 {
+		return nil, errors.New("decision " + record.ID + " raised no concern, so there is nothing to trust")
+	}
+	return what, g.addLasting(ctx, record.Project, notes)
+}
