@@ -6,15 +6,15 @@ package ui_test
 import (
 	"cmp"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/effect"
-	"github.com/gardefou/gardefou/internal/server/ui"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -26,27 +26,43 @@ func TestWalk(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	full := store.NewFiles(t.TempDir())
-	err = full.Update(t.Context(), "run", func(run *store.Run) error {
+	binary, fullHome, emptyHome := filepath.Join(t.TempDir(), "gardefou"), t.TempDir(), t.TempDir()
+	if output, err := exec.Command("go", "build", "-o", binary, "../../cmd/gardefou").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	err = store.NewFiles(config.DefaultPaths(fullHome).State()).Update(t.Context(), "run", func(run *store.Run) error {
 		run.Host, run.Run, run.Breaker.Stopped, run.NewRecords = hostile, hostile, true, records()
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	serve := func(s store.Store) string {
-		h := ui.New(s)
-		server := httptest.NewServer(h)
-		t.Cleanup(server.Close)
-		return server.URL + h.Path()
-	}
 	walk := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "walk.cjs")
-	walk.Env = append(os.Environ(), "CHROMIUM="+browser, "FULL_PAGE="+serve(full), "EMPTY_PAGE="+serve(store.NewMemory()))
+	walk.Env = append(os.Environ(), "CHROMIUM="+browser, "GARDEFOU="+binary, "EMPTY_HOME="+emptyHome,
+		"FULL_PAGE="+serve(t, binary, fullHome), "EMPTY_PAGE="+serve(t, binary, emptyHome))
 	output, err := walk.CombinedOutput()
 	t.Logf("%s", output)
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// serve starts gardefou ui, and returns the address that it prints.
+func serve(t *testing.T, binary, home string) (address string) {
+	command := exec.CommandContext(t.Context(), binary, "ui")
+	command.Env = []string{"HOME=" + home}
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = command.Wait() }) // the test's context has killed it
+	if _, err := fmt.Fscanln(output, &address); err != nil {
+		t.Fatal(err)
+	}
+	return address
 }
 
 // records are 120 routine calls of two days ago, a denial by a model, and a record that is hostile throughout.

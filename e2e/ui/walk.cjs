@@ -1,9 +1,10 @@
 // Uses the page as a person would. ui_test.go serves it, and says what the log holds.
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const { after, before, test } = require("node:test");
 const { chromium } = require("playwright-core");
 
-const { CHROMIUM, FULL_PAGE, EMPTY_PAGE } = process.env;
+const { CHROMIUM, GARDEFOU, FULL_PAGE, EMPTY_PAGE, EMPTY_HOME } = process.env;
 const hostileAsShown = String.raw`"'><img src=x onerror="window.owned=1"><script>window.owned=1</script>\u{1b}[2J\u{202e}gnp.exe`;
 const views = { overview: ".tiles", runs: ".runs", decisions: ".timeline", "decisions&id=hostile": "#evidence pre" };
 
@@ -119,8 +120,14 @@ visit("a decision that is gone is explained", { expectedError: /404/ }, async (p
   await sees(page, "#evidence", "may have been pruned");
 });
 
-visit("an empty log says what to do", { url: EMPTY_PAGE, expectedError: /ERR_INTERNET_DISCONNECTED/ }, async (page) => {
+visit("an empty log says what to do, then follows the gate", { url: EMPTY_PAGE, expectedError: /ERR_INTERNET_DISCONNECTED/ }, async (page) => {
   await sees(page, ".empty", "gardefou doctor");
+  const command = 'echo "<img src=x onerror=window.owned=1>"';
+  const event = { hook_event_name: "PreToolUse", session_id: "live", cwd: EMPTY_HOME, tool_name: "Bash", tool_input: { command } };
+  execFileSync(GARDEFOU, ["hook", "claude"], { env: { HOME: EMPTY_HOME }, input: JSON.stringify(event) });
+  await sees(page, ".empty", "No model was called");
+  await follow(page, /Tool calls/);
+  await sees(page, ".entry", command);
   await page.context().setOffline(true);
   await sees(page, ".notice", "gardefou ui has stopped");
 });
