@@ -13,6 +13,7 @@ import (
 	"github.com/gardefou/gardefou/internal/cli/term"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/rules"
 )
 
@@ -72,7 +73,7 @@ but the hook. The exit status is 1 if any check fails.`,
 func (d *doctor) examine(ctx context.Context, agents []installable) {
 	loaded := d.checkConfiguration()
 	d.checkState(loaded.Log)
-	d.checkModel(ctx, loaded.Config)
+	d.checkModels(ctx, loaded.Config)
 	if len(agents) == 0 {
 		agents = slices.DeleteFunc(hostsOf[installable](), func(h installable) bool { return !h.Present(d.env()) })
 	}
@@ -164,6 +165,7 @@ func (d *doctor) failEach(subject string, err error) {
 
 // report prints at once, since a later check may wait for a model. It drops a finding that was already made.
 func (d *doctor) report(check diagnosis) {
+	check.Detail = redact.Mask(check.Detail) // CI keeps this output
 	if slices.ContainsFunc(d.checks, func(c diagnosis) bool { return c.Subject == check.Subject && c.Detail == check.Detail }) {
 		return
 	}

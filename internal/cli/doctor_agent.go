@@ -47,6 +47,7 @@ func (d *doctor) checkAgent(ctx context.Context, agent installable) {
 	case health.Denied(output):
 		if len(health.Problems) == 0 {
 			d.pass(name, "the hook is registered and on, and denied a canary in "+took)
+			d.note(name, "doctor cannot see flags that may turn it off: "+strings.Join(agent.Profile().CLI.HooksOff, " "), "")
 		}
 	case d.shadow:
 		d.fail(name, "the hook let a canary through, as it does in shadow mode", `to enforce verdicts, remove mode = "shadow" from the configuration`)

@@ -127,9 +127,7 @@ func ownRules(loaded config.Loaded) (lists []rules.List) {
 
 // agentRules returns the rules that the gate takes from an agent's own settings. Most agents have none.
 func (a *app) agentRules(agent host.Host, project string) (lists []rules.List, err error) {
-	configured, ok := agent.(interface {
-		Settings(host.Env, string) host.Session
-	})
+	configured, ok := agent.(host.Configured)
 	if !ok {
 		return nil, nil
 	}

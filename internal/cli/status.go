@@ -68,7 +68,7 @@ The exit status is 3 if the breaker stopped that run while nobody was present.`,
 	}
 	flags.addTo(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return command
+	return a.withDatabase(command)
 }
 
 // latestRun returns the run that status reports, or the zero state if there is none.
