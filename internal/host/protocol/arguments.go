@@ -4,23 +4,24 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 var pathKeys = []string{"path", "file_path"}
 
-// arguments reads a call's input by exact key, as the tool will. Each method takes the spellings of one argument.
+// arguments reads the input of a tool that is known only by its kind, so each method takes the spellings of
+// one argument. An argument that is missing is kept apart from a fault: it may mean another tool altogether.
 type arguments struct {
-	values  map[string]json.RawMessage
-	missing error // the first argument that was needed and not there
-	fault   error // the first that was there and made no sense
+	*toolcall.Args
+	missing error
 }
 
-func (a *arguments) fail(format string, args ...any) {
-	a.fault = cmp.Or(a.fault, fmt.Errorf(format, args...))
-}
+func (a *arguments) fail(format string, args ...any) { a.Fail(fmt.Errorf(format, args...)) }
 
 func (a *arguments) has(key string) bool {
-	return a.values[key] != nil && string(a.values[key]) != "null"
+	var value json.RawMessage
+	return a.Decode(key, &value) && string(value) != "null"
 }
 
 // key returns the spelling in use. Two are a fault, since the gate could judge one while the tool runs the other.
@@ -37,25 +38,26 @@ func (a *arguments) key(spellings ...string) (found string) {
 }
 
 func (a *arguments) decode(key string, into any, shape string) {
-	if a.has(key) && json.Unmarshal(a.values[key], into) != nil {
+	if a.has(key) && !a.Decode(key, into) {
 		a.fail("%s must be %s", key, shape)
 	}
 }
 
 // optional returns a string that may be absent.
-func (a *arguments) optional(spellings ...string) (value string) {
+func (a *arguments) optional(spellings ...string) string {
 	if key := a.key(spellings...); key != "" {
-		a.decode(key, &value, "a string")
+		return a.Optional(key)
 	}
-	return value
+	return ""
 }
 
 // text returns a string that must be there, and may be empty.
 func (a *arguments) text(spellings ...string) string {
-	if a.key(spellings...) == "" {
-		a.missing = cmp.Or(a.missing, fmt.Errorf("%s is missing", spellings[0]))
+	if key := a.key(spellings...); key != "" {
+		return a.Optional(key)
 	}
-	return a.optional(spellings...)
+	a.missing = cmp.Or(a.missing, fmt.Errorf("%s is missing", spellings[0]))
+	return ""
 }
 
 // name returns a string that must not be empty.
@@ -73,13 +75,4 @@ func (a *arguments) folder() []string {
 		return []string{path}
 	}
 	return nil
-}
-
-// drop removes arguments, and reports whether any was there.
-func (a *arguments) drop(keys ...string) bool {
-	before := len(a.values)
-	for _, key := range keys {
-		delete(a.values, key)
-	}
-	return len(a.values) < before
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 // Call is a tool call as the caller's framework has it.
@@ -33,13 +33,11 @@ func (c Call) resolve(agent, project string) (action.Action, error) {
 	if c.Tool == "" {
 		return custom, errors.New("call.tool is missing")
 	}
-	var args arguments
-	if len(c.Input) > 0 && json.Unmarshal(c.Input, &args.values) != nil {
+	args := arguments{Args: toolcall.Parse(c.Input)}
+	if args.Err() != nil || len(c.Input) > 0 && !json.Valid(c.Input) {
 		return custom, errors.New("call.input must be an object of arguments")
 	}
-	if len(args.values) > 0 {
-		custom.Input = c.Input
-	}
+	custom.Input = args.Input()
 	read, err := c.reader()
 	if err != nil {
 		return custom, err
@@ -47,16 +45,16 @@ func (c Call) resolve(agent, project string) (action.Action, error) {
 
 	call := custom
 	read(&args, &call)
-	if args.fault == nil && args.missing != nil && c.Kind == "" && len(args.values) > 0 {
+	if args.Err() == nil && args.missing != nil && c.Kind == "" && string(custom.Input) != "{}" {
 		return custom, nil // it only shares its name with a common tool
 	}
-	if err := cmp.Or(args.fault, args.missing); err != nil {
+	if err := cmp.Or(args.Err(), args.missing); err != nil {
 		return custom, fmt.Errorf("call.input of %.80q: %w", c.Tool, err)
 	}
-	if (call.Kind == action.Shell || call.Kind == action.Handoff) && args.drop("description", "explanation", "justification") {
-		call.Input, err = host.Marshal(args.values)
+	if call.Kind == action.Shell || call.Kind == action.Handoff {
+		call.Input = args.Input("description", "explanation", "justification")
 	}
-	return call, err
+	return call, nil
 }
 
 func (c Call) reader() (reader, error) {
@@ -137,12 +135,11 @@ func readShell(a *arguments, call *action.Action) {
 	}
 
 	key := a.key("command", "cmd", "commands")
-	if key == "" || a.values[key][0] != '[' {
+	var list []string
+	if key == "" || !a.Decode(key, &list) {
 		call.Command += a.text("command", "cmd", "commands")
 		return
 	}
-	var list []string
-	a.decode(key, &list, "a list of strings")
 	switch {
 	case len(list) == 0:
 		a.fail("%s is empty", key)
@@ -198,15 +195,16 @@ func readWrite(a *arguments, call *action.Action) {
 func readEdit(a *arguments, call *action.Action) {
 	path := a.name(pathKeys...)
 	oldKeys, newKeys := []string{"old_string", "old_text", "oldText"}, []string{"new_string", "new_text", "newText"}
-	var edits []map[string]json.RawMessage
+	var edits []json.RawMessage
 	if a.decode("edits", &edits, "a list of objects"); len(edits) == 0 || a.key(newKeys...) != "" {
-		edits = append(edits, a.values)
+		edits = append(edits, call.Input)
 	}
 	call.Kind = action.Edit
 	for _, values := range edits {
-		edit := arguments{values: values}
+		edit := arguments{Args: toolcall.Parse(values)}
 		call.Changes = append(call.Changes, action.Change{Op: action.Replace, Path: path, Old: edit.text(oldKeys...), New: edit.text(newKeys...)})
-		a.fault, a.missing = cmp.Or(a.fault, edit.fault), cmp.Or(a.missing, edit.missing)
+		a.Fail(edit.Err())
+		a.missing = cmp.Or(a.missing, edit.missing)
 	}
 }
 
