@@ -99,7 +99,7 @@ func (h *hearing) takeChatApproval(stored *store.Run) bool {
 func approve(stored *store.Run, call string) {
 	for i, ask := range stored.Asks {
 		if ask.Call == call && !ask.Approved {
-			stored.Asks[i].Approved = true
+			stored.Asks[i].Approved, stored.Lost = true, false
 			stored.Breaker.Streak, stored.Breaker.Paused = 0, false
 		}
 	}

@@ -165,6 +165,9 @@ func (h *hearing) judgeSafely() (r ruling) {
 	if err := errors.Join(h.err, h.ctx.Err()); err != nil && r.verdict != action.Deny && r.step != action.StepFault {
 		return fault(err)
 	}
+	if h.state.Lost && r.verdict == action.Allow && r.step != action.StepTier1 {
+		return fault(errors.New("the run's state was damaged, so the user must say again what they want and what they forbid"))
+	}
 	if h.lagging && r.verdict == action.Allow && len(h.concerns) > 0 {
 		return fault(history.ErrLagging) // the words not yet read may take the consent back
 	}

@@ -79,6 +79,7 @@ func hear(stored *store.Run, message history.Message) {
 	message.Text, message.Proposal, message.After = redact.Mask(message.Text), redact.Mask(message.Proposal), stored.Calls
 	stored.NewMessages = append(stored.NewMessages, message)
 	stored.Messages++
+	stored.Lost = stored.Lost && message.Source != history.Typed
 	stored.Banned = consent.Bannable(stored.Banned, message)
 }
 

@@ -120,6 +120,7 @@ func (r *run) update(change func(*store.Run) error) error {
 				return errUnbegun
 			}
 			begin(stored)
+			stored.Lost = stored.Damaged && r.session.Transcript == nil
 		}
 		err := change(stored)
 		r.state = stored.State

@@ -96,6 +96,9 @@ func newID() string { return fmt.Sprintf("%012x", rand.Uint64()>>16) }
 
 // requestKey differs for another action under the same id, which must not get the first one's answer.
 func (h *hearing) requestKey() string {
+	if h.action.Kind == action.Tool { // its summary leaves out its name
+		return digest(h.action.ID + "\x00" + h.callKey())
+	}
 	return digest(h.action.ID + "\x00" + h.action.Dir + "\x00" + h.action.Summary() + "\x00" + fmt.Sprint(h.action.Changes, h.action.Paths))
 }
 

@@ -20,6 +20,9 @@ type State struct {
 	Breaker Breaker        `json:"breaker,omitzero"`
 	Outage  Outage         `json:"outage,omitzero"`
 
+	// Lost says that the state was damaged with no transcript to rebuild it from, and no person has answered since.
+	Lost bool `json:"lost,omitempty"`
+
 	Calls      int      `json:"calls,omitempty"`
 	Messages   int      `json:"messages,omitempty"`
 	Banned     []string `json:"banned,omitempty"`     // the kinds of act that some message may forbid
