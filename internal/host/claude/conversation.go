@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func (c *conversation) read(l *line, content []block) []history.Entry {
 	default:
 		messages = c.readPrompt(l, content)
 	}
-	if len(messages) > 0 && !json.Valid(l.raw) { // the marks that deny authority come last, and may be lost
+	if len(messages) > 0 && !valid(l.raw) { // the marks that deny authority come last, and may be lost
 		return nil
 	}
 	for _, message := range messages {
@@ -167,12 +166,12 @@ func (c *conversation) readResults(l *line, content []block) (entries []history.
 			entries = append(entries, history.Entry{Unapproved: b.id})
 		}
 		if i := slices.Index(c.Questions, b.id); i >= 0 {
-			if c.Questions = slices.Delete(c.Questions, i, i+1); !b.failed && (approved || !l.permission.Exists()) {
+			if c.Questions = slices.Delete(c.Questions, i, i+1); !b.failed() && (approved || !l.permission.Exists()) {
 				messages = append(messages, answers(l.result)...)
 			}
 		}
 		if l.refusedByPerson {
-			_, comment, _ := strings.Cut(contentText(b.body), "the user said:\n")
+			_, comment, _ := strings.Cut(b.output(), "the user said:\n")
 			messages = append(messages, history.Message{Source: history.Typed, Text: comment})
 		}
 	}

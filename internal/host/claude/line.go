@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"github.com/tidwall/gjson"
 )
@@ -77,10 +78,13 @@ func skim(raw []byte) (l line) {
 // block is one content block of a message.
 type block struct {
 	kind, text string
-	id, tool   string       // of a tool_use; id is also that of the call which a tool_result answers
-	body       gjson.Result // a tool_use's input, or a tool_result's content
-	failed     bool
+	id, tool   string // of a tool_use; id is also that of the call which a tool_result answers
+	whole      gjson.Result
 }
+
+func (b block) input() json.RawMessage { return json.RawMessage(b.whole.Get("input").Raw) }
+func (b block) output() string         { return contentText(b.whole.Get("content")) }
+func (b block) failed() bool           { return b.whole.Get("is_error").Bool() }
 
 // blocks reads a message's content, of which a plain string is one block of text.
 func blocks(content gjson.Result) (all []block) {
@@ -88,27 +92,26 @@ func blocks(content gjson.Result) (all []block) {
 		return []block{{kind: "text", text: content.Str}}
 	}
 	for _, element := range content.Array() {
-		var b block
-		element.ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
-			case "type":
-				b.kind = value.Str
-			case "text":
-				b.text = value.Str
-			case "id", "tool_use_id":
-				b.id = value.Str
-			case "name":
-				b.tool = value.Str
-			case "input", "content":
-				b.body = value
-			case "is_error":
-				b.failed = value.Bool()
-			}
-			return true
-		})
+		b := block{kind: element.Get("type").Str, whole: element}
+		switch b.kind {
+		case "text":
+			b.text = element.Get("text").Str
+		case "tool_use":
+			b.id, b.tool = element.Get("id").Str, element.Get("name").Str
+		case "tool_result":
+			b.id = element.Get("tool_use_id").Str
+		}
 		all = append(all, b)
 	}
 	return all
+}
+
+// valid reports whether a line is JSON. gjson is the quicker judge, but recurses without limit.
+func valid(raw []byte) bool {
+	if bytes.Count(raw, []byte("["))+bytes.Count(raw, []byte("{")) > 10_000 {
+		return json.Valid(raw)
+	}
+	return gjson.ValidBytes(raw)
 }
 
 func (l *line) blocks() []block { return blocks(l.message.Get("content")) }

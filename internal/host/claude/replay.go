@@ -1,10 +1,10 @@
 package claude
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -77,7 +77,7 @@ func (r *replay) playFile(ctx context.Context, path, agent string) error {
 		return err
 	}
 	defer file.Close()
-	lines := host.NewLines(textfile.Decode(file), 256<<10)
+	lines := host.NewLines(textfile.Decode(bufio.NewReaderSize(file, 128<<10)), 128<<10)
 	for last := false; !last; {
 		raw, err := lines.Next()
 		last = errors.Is(err, io.EOF)
@@ -88,7 +88,7 @@ func (r *replay) playFile(ctx context.Context, path, agent string) error {
 			return err
 		case (err == nil || last) && len(bytes.TrimSpace(raw)) == 0:
 			continue
-		case json.Valid(raw):
+		case valid(raw):
 			err = r.playLine(ctx, skim(raw), agent)
 		default:
 			err = r.emit(host.Event{}, host.ErrDamaged)
@@ -144,7 +144,7 @@ func (r *replay) playLine(ctx context.Context, l line, agent string) error {
 }
 
 func (r *replay) playCall(l *line, b block, agent string) error {
-	call, err := toAction(strings.Clone(b.tool), json.RawMessage(b.body.Raw), strings.Clone(cmp.Or(l.dir, r.session.Project)))
+	call, err := toAction(strings.Clone(b.tool), b.input(), strings.Clone(cmp.Or(l.dir, r.session.Project)))
 	if err != nil {
 		return nil // the client rejects such a call before any hook sees it
 	}
@@ -159,12 +159,12 @@ func (r *replay) playResult(ctx context.Context, l *line, b block) error {
 	if !found || l.refused || l.refusedByPerson {
 		return nil
 	}
-	event := host.Event{Kind: host.Result, Action: call}
-	if !echoesInput(call) {
-		event.Text = contentText(b.body)
-	}
-	if b.failed && strings.HasPrefix(contentText(b.body), "The user doesn't want to") { // older versions mark it no other way
+	event := host.Event{Kind: host.Result, Action: call, Text: b.output()}
+	if strings.HasPrefix(event.Text, "The user doesn't want to") && b.failed() { // older versions mark it no other way
 		return nil
+	}
+	if echoesInput(call) {
+		event.Text = ""
 	}
 	if call.Kind == action.Handoff {
 		if err := r.playSubagent(ctx, l.result.Get("agentId").Str); err != nil {

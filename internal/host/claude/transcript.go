@@ -133,7 +133,7 @@ func (r *reading) readLine(raw []byte) {
 		if b.kind != "tool_use" {
 			continue
 		}
-		if call, err := toAction(b.tool, json.RawMessage(b.body.Raw), l.dir); err == nil { // the client runs no other
+		if call, err := toAction(b.tool, b.input(), l.dir); err == nil { // the client runs no other
 			input := redact.Clip(string(call.Input), maxCallInput)
 			r.entries = append(r.entries, history.Entry{Call: &history.Call{ID: b.id, Tool: b.tool, Input: input}})
 		}
