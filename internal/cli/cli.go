@@ -9,16 +9,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gardefou/gardefou/internal/cli/term"
+	"github.com/gardefou/gardefou/internal/host"
 )
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.checkCommand(),
+		a.hookCommand(),
 		a.installCommand(),
+		a.replayCommand(),
 		a.uninstallCommand(),
 		a.doctorCommand(),
 		a.statusCommand(),
@@ -36,6 +41,12 @@ func (a *app) commands() []*cobra.Command {
 // Main runs the command with its arguments, less the program's name, and returns the exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer, getenv func(string) string) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, getenv: getenv}
+	if len(args) >= 2 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h") {
+		if h, err := hostNamed[host.Host](args[1]); err == nil { // twice for every tool call, so without the cost of cobra
+			a.hook(h, args[2:], host.Deadline)
+			return 0
+		}
+	}
 	a.out, a.errs = term.New(stdout, getenv), term.New(stderr, getenv)
 
 	root := a.rootCommand()

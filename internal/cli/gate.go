@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/gate"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/model"
+	"github.com/gardefou/gardefou/internal/policy"
+	"github.com/gardefou/gardefou/internal/probe/opinion"
+	"github.com/gardefou/gardefou/internal/rules"
+	"github.com/gardefou/gardefou/internal/store"
+)
+
+// gateOptions assembles the gate as it is configured for a project. It never fails: what is wrong with the
+// configuration is in Fault.
+func (a *app) gateOptions(project string) gate.Options {
+	paths, getenv := a.paths(), a.env().Getenv
+	loaded, loadErr := config.Load(paths, project)
+	options := gate.Options{
+		Config: loaded.Config, Store: a.store(), Profiles: profiles(), Home: a.home, Git: a.git, Paused: a.paused(),
+		Own:      append(binaries(), paths.State()),
+		Settings: []string{paths.System, paths.User(), paths.Project(project)},
+	}
+	for _, file := range loaded.RuleFiles {
+		options.Rules = append(options.Rules, rules.List{File: file.Path, Anchor: file.Anchor, Allow: file.Allow, Ask: file.Ask, Deny: file.Deny})
+	}
+	var modelErr, opinionErr error
+	options.Model, modelErr = model.New(loaded.Model, getenv)
+	options.Opinion, opinionErr = opinion.New(loaded.Probe, options.Model, getenv, loaded.Model)
+	options.Fault = errors.Join(loadErr, modelErr, opinionErr, checkPolicy(loaded))
+	return options
+}
+
+func checkPolicy(loaded config.Loaded) error {
+	if len(loaded.Policy.Off) == 0 {
+		return nil
+	}
+	var soft []string
+	for _, rule := range policy.Rules() {
+		if !rule.Hard {
+			soft = append(soft, rule.Name)
+		}
+	}
+	return loaded.CheckPolicy(soft)
+}
+
+// binaries returns this program's file, and the link that it was run by.
+func binaries() (paths []string) {
+	if binary, err := os.Executable(); err == nil {
+		paths = append(paths, binary)
+	}
+	if filepath.IsAbs(os.Args[0]) {
+		paths = append(paths, os.Args[0])
+	}
+	return slices.Compact(paths)
+}
+
+// underLocks removes from a host's settings what only the machine's configuration may loosen.
+func underLocks(settings config.Config, session host.Session) host.Session {
+	if settings.Locked(config.LockAllowRules) {
+		session.Rules = slices.Clone(session.Rules)
+		for i := range session.Rules {
+			session.Rules[i].Allow = nil
+		}
+	}
+	if settings.Locked(config.LockTrust) {
+		session.Folders = nil
+	}
+	if settings.Locked(config.LockClassifier) {
+		withDefaults := func(list []string) []string {
+			if len(list) == 0 || slices.Contains(list, "$defaults") {
+				return list
+			}
+			return append(slices.Clip(list), "$defaults")
+		}
+		session.Slots = config.Classifier{SoftDeny: withDefaults(session.Slots.SoftDeny), HardDeny: withDefaults(session.Slots.HardDeny)}
+	}
+	return session
+}
+
+// rehearse turns options into those of a gate that leaves nothing behind, and gives its real verdicts even
+// in shadow mode.
+func rehearse(options gate.Options, useModel bool) gate.Options {
+	options.Store, options.Config.Mode = rehearsalStore{store.NewMemory(), options.Store}, ""
+	if !useModel {
+		options.Model, options.Opinion = nil, nil
+	}
+	return options
+}
+
+// rehearsalStore lives in memory and keeps no log, but knows what the real store remembers of each project.
+type rehearsalStore struct {
+	*store.Memory
+	real store.Store
+}
+
+func (s rehearsalStore) Update(ctx context.Context, key string, change func(*store.Run) error) error {
+	return s.Memory.Update(ctx, key, func(run *store.Run) error {
+		defer func() { run.NewRecords = nil }()
+		return change(run)
+	})
+}
+
+func (s rehearsalStore) Notes(ctx context.Context, key string) ([]history.Note, error) {
+	notes, err := s.Memory.Notes(ctx, key)
+	if err != nil || !strings.HasPrefix(key, store.ProjectPrefix) {
+		return notes, err
+	}
+	lasting, err := s.real.Notes(ctx, key)
+	return append(lasting, notes...), err
+}

@@ -1,0 +1,183 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/gate"
+	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/relay"
+	"github.com/gardefou/gardefou/internal/redact"
+)
+
+// hookCommand documents the hook. Main runs a well-formed one itself, before it builds any command.
+func (a *app) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook AGENT [EVENT]",
+		Short: "Answer one event from an agent (install registers this)",
+		Long: `Read one event on standard input, and answer it on standard output in the agent's
+own format. The exit status is 0 whatever the verdict. EVENT is for an agent whose
+payloads do not name their event.
+
+Agents: ` + strings.Join(hostNames[host.Host](), ", "),
+		Args:      cobra.RangeArgs(1, 2),
+		ValidArgs: hostNames[host.Host](),
+		RunE: func(_ *cobra.Command, args []string) error {
+			h, err := hostNamed[host.Host](args[0])
+			if err == nil {
+				a.hook(h, args[1:], host.Deadline)
+			}
+			return err
+		},
+	}
+}
+
+// exchange is an event with the host that is to be answered.
+type exchange struct {
+	host   host.Host
+	event  host.Event
+	shadow bool
+}
+
+// hook answers one event before the deadline, whatever goes wrong: most hosts take a crash or a time-out
+// for leave to go on.
+func (a *app) hook(h host.Host, args []string, deadline time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), deadline-deadline/10) // leaves the gate time to log its own fault
+	defer cancel()
+
+	var known atomic.Pointer[exchange]
+	known.Store(&exchange{host: h})
+	answered := make(chan []byte, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				answered <- known.Load().fault(fmt.Errorf("it crashed: %v", cause))
+			}
+		}()
+		answered <- a.answer(ctx, &known, args)
+	}()
+
+	var output []byte
+	select {
+	case output = <-answered:
+	case <-time.After(deadline):
+		output = known.Load().fault(errors.New("it ran out of time"))
+	}
+	_, _ = a.stdout.Write(output) // there is nobody left to tell of a failure
+}
+
+// answer does the hook's work. It keeps known up to date, so that a fault is answered in the right form.
+func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args []string) []byte {
+	name, setupErr := a.readHookArguments(args)
+	h := known.Load().host
+	known.Store(&exchange{host: h, event: host.Event{Name: name}})
+
+	h, event, err := a.readEvent(h, name)
+	known.Store(&exchange{host: h, event: event})
+	if setupErr != nil {
+		return known.Load().fault(setupErr)
+	}
+	if err == nil && event.Kind == host.Other && event.Said == "" && event.Heard == nil && event.Approved == "" {
+		return h.Encode(event, host.Answer{})
+	}
+
+	options := a.gateOptions(event.Session.Project)
+	shadow := options.Config.Mode == config.Shadow && options.Fault == nil
+	known.Store(&exchange{host: h, event: event, shadow: shadow})
+	event.Session = underLocks(options.Config, event.Session)
+
+	if err != nil {
+		return h.Encode(event, relay.Refuse(ctx, gate.New(options), h.Profile(), event, err))
+	}
+	answer := relay.Answer(ctx, gate.New(options), h.Profile(), event)
+	if event.Kind == host.Unhook {
+		answer.Decision.Shadow = shadow
+	}
+	if event.Kind == host.Start && options.Fault == nil {
+		a.pruneDaily(ctx, options)
+	}
+	return h.Encode(event, answer)
+}
+
+// readHookArguments takes the pinned flags and the event's name from what follows the host's name.
+func (a *app) readHookArguments(args []string) (event string, err error) {
+	for i := 0; i < len(args); i++ {
+		flag, value, joined := strings.Cut(args[i], "=")
+		if (flag == "--home" || flag == "--git") && !joined && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		switch {
+		case flag == "--home" && value != "":
+			a.home = value
+		case flag == "--git" && value != "":
+			a.git = value
+		case event == "" && !strings.HasPrefix(flag, "-"):
+			event = args[i]
+		default:
+			err = fmt.Errorf("the hook's argument %q is unknown or has no value: run gardefou install", args[i])
+		}
+	}
+	return event, errors.Join(err, a.findHome())
+}
+
+// readEvent decodes standard input, as the host that really sent it.
+func (a *app) readEvent(h host.Host, name string) (host.Host, host.Event, error) {
+	payload, readErr := host.ReadPayload(a.stdin)
+	request := host.Request{Env: a.env(), Payload: payload, Event: name}
+	if errors.Is(readErr, host.ErrTooLarge) {
+		request.Payload = host.Leading(payload)
+	}
+	borrowed := request
+	borrowed.Via = h.Profile().Name
+	for _, other := range hosts() {
+		if borrower, ok := other.(host.Borrower); ok && other.Profile().Name != borrowed.Via && borrower.Claims(borrowed) {
+			h, request = other, borrowed
+			break
+		}
+	}
+
+	event, err := h.Decode(request)
+	switch {
+	case readErr == nil:
+		return h, event, err
+	case event.Kind == host.Result && event.Session.ID != "": // the probe can still read how it starts
+		event.Text = strings.ReplaceAll(string(payload[min(len(request.Payload), len(payload)):]), `\n`, "\n")
+		return h, event, nil
+	}
+	return h, event, readErr
+}
+
+// fault answers without the gate, which may be what failed.
+func (e *exchange) fault(cause error) []byte {
+	decision := action.Decision{Verdict: action.Deny, Step: action.StepFault, Shadow: e.shadow,
+		Reason: "gardefou could not judge this, which is a fault and not a verdict: " + redact.Printable(redact.Mask(cause.Error()))}
+	if e.event.Session.Presence == host.Dialog {
+		decision.Verdict = action.Ask
+	}
+	return e.host.Encode(e.event, host.Answer{Decision: decision, Err: cause})
+}
+
+// pruneDaily removes old runs and records, unless that was tried in the last day.
+func (a *app) pruneDaily(ctx context.Context, options gate.Options) {
+	stamp := filepath.Join(a.paths().State(), "pruned")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < 24*time.Hour {
+		return
+	}
+	if os.WriteFile(stamp, []byte("\n"), 0o600) != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = options.Store.Prune(ctx, time.Now().Add(-options.Config.Log.Keep())) // what is left goes another day
+}
