@@ -30,6 +30,7 @@ func (a *app) commands() []*cobra.Command {
 		a.logCommand(),
 		a.explainCommand(),
 		a.uiCommand(),
+		a.serveCommand(),
 		a.rulesCommand(),
 		a.scanCommand(),
 		a.pauseCommand(),

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,44 +11,16 @@ import (
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
-	"github.com/gardefou/gardefou/internal/model"
-	"github.com/gardefou/gardefou/internal/policy"
-	"github.com/gardefou/gardefou/internal/probe/opinion"
-	"github.com/gardefou/gardefou/internal/rules"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/wiring"
 )
 
 // gateOptions assembles the gate as it is configured for a project. It never fails: what is wrong with the
 // configuration is in Fault.
 func (a *app) gateOptions(project string) gate.Options {
-	paths, getenv := a.paths(), a.env().Getenv
-	loaded, loadErr := config.Load(paths, project)
-	options := gate.Options{
-		Config: loaded.Config, Store: a.store(), Profiles: profiles(), Home: a.home, Git: a.git, Paused: a.paused(),
-		Own:      append(binaries(), paths.State()),
-		Settings: []string{paths.System, paths.User(), paths.Project(project)},
-	}
-	for _, file := range loaded.RuleFiles {
-		options.Rules = append(options.Rules, rules.List{File: file.Path, Anchor: file.Anchor, Allow: file.Allow, Ask: file.Ask, Deny: file.Deny})
-	}
-	var modelErr, opinionErr error
-	options.Model, modelErr = model.New(loaded.Model, getenv)
-	options.Opinion, opinionErr = opinion.New(loaded.Probe, options.Model, getenv, loaded.Model)
-	options.Fault = errors.Join(loadErr, modelErr, opinionErr, checkPolicy(loaded))
-	return options
-}
-
-func checkPolicy(loaded config.Loaded) error {
-	if len(loaded.Policy.Off) == 0 {
-		return nil
-	}
-	var soft []string
-	for _, rule := range policy.Rules() {
-		if !rule.Hard {
-			soft = append(soft, rule.Name)
-		}
-	}
-	return loaded.CheckPolicy(soft)
+	paths := a.paths()
+	options := gate.Options{Store: a.store(), Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), paths.State())}
+	return wiring.Connect(wiring.Configure(options, paths, project), a.env().Getenv)
 }
 
 // binaries returns this program's file, and the link that it was run by.
