@@ -32,6 +32,8 @@ func (a *app) commands() []*cobra.Command {
 		a.uiCommand(),
 		a.serveCommand(),
 		a.rulesCommand(),
+		a.policyCommand(),
+		a.trustCommand(),
 		a.scanCommand(),
 		a.pauseCommand(),
 		a.resumeCommand(),

@@ -88,9 +88,10 @@ func (d *doctor) examine(ctx context.Context, agents []installable) {
 
 func (d *doctor) checkConfiguration() config.Loaded {
 	const subject = "config"
-	loaded, loadErr := config.Load(d.paths(), d.folder)
-	_, rulesErr := rules.Compile(d.home, ownRules(loaded)...)
-	switch err := errors.Join(loadErr, rulesErr); {
+	options := d.configured(d.folder)
+	loaded, _ := config.Load(d.paths(), d.folder) // for the list of files; its error is in options.Fault
+	_, rulesErr := rules.Compile(d.home, options.Rules...)
+	switch err := errors.Join(options.Fault, rulesErr); {
 	case err != nil:
 		d.failEach(subject, err)
 	case len(loaded.Files) == 0:

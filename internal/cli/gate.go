@@ -18,9 +18,14 @@ import (
 // gateOptions assembles the gate as it is configured for a project. It never fails: what is wrong with the
 // configuration is in Fault.
 func (a *app) gateOptions(project string) gate.Options {
+	return wiring.Connect(a.configured(project), a.env().Getenv)
+}
+
+// configured is gateOptions without the models.
+func (a *app) configured(project string) gate.Options {
 	paths := a.paths()
 	options := gate.Options{Store: a.store(), Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), paths.State())}
-	return wiring.Connect(wiring.Configure(options, paths, project), a.env().Getenv)
+	return wiring.Configure(options, paths, project)
 }
 
 // binaries returns this program's file, and the link that it was run by.

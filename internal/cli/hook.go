@@ -18,6 +18,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/relay"
 	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/store"
 )
 
 // hookCommand documents the hook. Main runs a well-formed one itself, before it builds any command.
@@ -95,6 +96,9 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	shadow := options.Config.Mode == config.Shadow && options.Fault == nil
 	known.Store(&exchange{host: h, event: event, shadow: shadow})
 	event.Session = underLocks(options.Config, event.Session)
+	if event.Session.ID == host.CanaryRun && event.Action.Command == host.CanaryCommand {
+		options.Store = store.NewMemory() // doctor's canary is judged like any call, but is no part of the user's log
+	}
 
 	if err != nil {
 		return h.Encode(event, relay.Refuse(ctx, gate.New(options), h.Profile(), event, err))
@@ -103,7 +107,7 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	if event.Kind == host.Unhook {
 		answer.Decision.Shadow = shadow
 	}
-	if event.Kind == host.Start && options.Fault == nil {
+	if (event.Kind == host.Start || event.Heard != nil) && options.Fault == nil { // some hosts report no start
 		a.pruneDaily(ctx, options)
 	}
 	return h.Encode(event, answer)

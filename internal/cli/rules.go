@@ -51,15 +51,15 @@ and comes with the reason and a narrower rule to use.`,
 
 // listRules returns the rules of every file that could be read, and the faults of the others.
 func (a *app) listRules(project string) ([]listedRule, error) {
-	loaded, err := config.Load(a.paths(), project)
-	listed, faults := []listedRule{}, []error{err}
+	options := a.configured(project)
+	listed, faults := []listedRule{}, []error{options.Fault}
 	add := func(agent string, lists []rules.List) {
 		for _, list := range lists {
-			found, err := a.reviewList(list, agent, agent != "" && loaded.Locked(config.LockAllowRules))
+			found, err := a.reviewList(list, agent, agent != "" && options.Config.Locked(config.LockAllowRules))
 			listed, faults = append(listed, found...), append(faults, err)
 		}
 	}
-	add("", ownRules(loaded))
+	add("", options.Rules)
 	for _, agent := range hosts() {
 		lists, err := a.agentRules(agent, project)
 		faults = append(faults, err)
@@ -116,13 +116,6 @@ func (a *app) printRules(listed []listedRule) {
 		}
 	}
 	a.out.Printf("\n%s in force, %d set aside.\n", term.Count(len(listed)-aside, "rule"), aside)
-}
-
-func ownRules(loaded config.Loaded) (lists []rules.List) {
-	for _, file := range loaded.RuleFiles {
-		lists = append(lists, rules.List{File: file.Path, Anchor: file.Anchor, Allow: file.Allow, Ask: file.Ask, Deny: file.Deny})
-	}
-	return lists
 }
 
 // agentRules returns the rules that the gate takes from an agent's own settings. Most agents have none.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/cli/term"
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -116,9 +117,9 @@ func (a *app) statusOf(run store.State) runStatus {
 		Waiting: run.Breaker.Paused && !run.Breaker.Stopped, Stopped: run.Breaker.Stopped,
 		ModelDown: time.Now().Before(run.Outage.Until),
 	}
-	loaded, err := config.Load(a.paths(), run.Project)
-	if status.Shadow = loaded.Mode == config.Shadow; err != nil {
-		status.Fault = err.Error()
+	options := a.gateOptions(run.Project)
+	if status.Shadow = options.Config.Mode == config.Shadow; options.Fault != nil {
+		status.Fault = options.Fault.Error()
 	}
 	return status
 }
@@ -144,5 +145,5 @@ func (s runStatus) print(out *term.Printer) {
 		return
 	}
 	out.Printf("%s in %s: denials %d/%d in a row, %d/%d in all\n",
-		term.Fit(s.Host, 10), term.Fit(filepath.Base(s.Project), 16), s.Streak, 3, s.Total, 20)
+		term.Fit(s.Host, 10), term.Fit(filepath.Base(s.Project), 16), s.Streak, gate.MaxStreak, s.Total, gate.MaxTotal)
 }

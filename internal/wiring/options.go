@@ -67,7 +67,7 @@ func checkPolicy(loaded config.Loaded) error {
 	}
 	var soft []string
 	for _, rule := range policy.Rules() {
-		if !rule.Hard {
+		if !rule.Fixed() {
 			soft = append(soft, rule.Name)
 		}
 	}

@@ -52,8 +52,8 @@ func Duration(d time.Duration) string {
 	return strconv.FormatFloat(d.Seconds()*1000, 'f', 1, 64) + " ms"
 }
 
-// wrap breaks escaped text into one or more lines of at most limit columns, at spaces where it can. Spaces
-// within a line are kept, since they may matter in a command.
+// wrap breaks escaped text into one or more lines of at most limit columns, at spaces where it can, or else
+// after a slash. Spaces within a line are kept, since they may matter in a command.
 func wrap(text string, limit int) []string {
 	limit = max(limit, 2) // the widest character
 	var lines []string
@@ -64,6 +64,8 @@ func wrap(text string, limit int) []string {
 		}
 		if space := strings.LastIndexByte(text[:len(head)+1], ' '); space > 0 {
 			head, rest = text[:space], text[space+1:]
+		} else if slash := strings.LastIndexByte(head, '/'); slash > 0 {
+			head, rest = text[:slash+1], text[slash+1:]
 		}
 		lines = append(lines, head)
 		if text = rest; text == "" {
