@@ -37,6 +37,7 @@ func (a *app) commands() []*cobra.Command {
 		a.scanCommand(),
 		a.pauseCommand(),
 		a.resumeCommand(),
+		a.evalCommand(),
 		a.versionCommand(),
 	}
 }
