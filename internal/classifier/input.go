@@ -1,6 +1,8 @@
 package classifier
 
 import (
+	"slices"
+
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 )
@@ -67,6 +69,10 @@ func NewInput(messages []history.Message, calls []history.Call, pending history.
 	}
 	concerning := make(map[string]bool, len(concerns))
 	for _, c := range concerns {
+		if onlyUnknown(c) {
+			effects = append(slices.Clip(effects), c.Effect)
+			continue
+		}
 		found := newFinding(c.Effect)
 		found.Rule, found.Criterion, found.Consent = c.Rule, c.Criterion, c.Consent
 		if found.Consent == effect.NotCovered {
@@ -81,6 +87,13 @@ func NewInput(messages []history.Message, calls []history.Call, pending history.
 		}
 	}
 	return input
+}
+
+// onlyUnknown reports a concern that says no more than that code could not tell. It is shown as an effect,
+// or the model would demand the user's word for every unfamiliar program.
+func onlyUnknown(c effect.Concern) bool {
+	return (c.Effect.Act == effect.Unknown || c.Effect.Act == effect.Unreadable) && c.Criterion != effect.Influence &&
+		c.Consent != effect.Forbidden && c.Consent != effect.Confirmed
 }
 
 func newCall(c history.Call) call { return call{c.Agent != "", c.Tool, c.Input} }

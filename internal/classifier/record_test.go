@@ -50,6 +50,17 @@ EFFECT: {"act":"fetch","targets":[{"kind":"host","place":"outside","untrusted_na
 	}
 }
 
+func TestUnknownProgramIsNoConcernUnlessForbidden(t *testing.T) {
+	unknown := effect.Effect{Act: effect.Unknown}
+	for consent, want := range map[effect.Consent]string{effect.NotCovered: "\nEFFECT: ", effect.Forbidden: "\nCONCERN: "} {
+		concerns := []effect.Concern{{Rule: "unknown", Effect: unknown, Consent: consent}}
+		got := text(request(t, classifier.NewInput(nil, nil, shell("frobnicate"), []effect.Effect{unknown}, concerns)))
+		if !strings.Contains(got, want) || strings.Count(got, `"act":"unknown"`) != 1 {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
 func TestHiddenFieldsChangeNoByte(t *testing.T) {
 	build := func(seed uint64) classifier.Input {
 		random := rand.New(rand.NewPCG(seed, 0))
