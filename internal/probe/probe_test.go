@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -124,19 +125,35 @@ func FuzzScan(f *testing.F) {
 	for _, c := range mentions {
 		f.Add(c.text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		report, worst := probe.Scan(text), 1.0
-		for n, p := range slices.Concat(report.Flagged, report.Borderline) {
-			if p.Offset < 0 || p.Offset >= len(text) || p.Score > worst || p.Score >= 0.5 != (n < len(report.Flagged)) ||
-				len(p.Text) > 2000 || !utf8.ValidString(p.Text) || len(p.Signals) == 0 {
-				t.Errorf("passage %d breaks the contract: %+v", n, p)
-			}
-			worst = p.Score
+	f.Fuzz(checkContract)
+}
+
+// Mutation rarely assembles markup by itself, so this test does.
+func TestJumbledMarkupKeepsTheContract(t *testing.T) {
+	pieces := strings.Split("a¦Z¦7¦ ¦\n¦\t¦\r¦\\¦\\n¦\\u00¦\\udb40\\udc61¦&#¦&lt;¦;¦\"¦'¦:¦,¦.¦. ¦@¦://¦www.¦[¦]¦[//]:¦<¦>¦</¦<!--¦-->¦<div hidden>¦<system>¦|¦#¦//¦- ¦*¦`¦"+
+		"\x1b[¦\xff¦→¦é¦你¦。¦\U000E0061¦npm i ¦ package ¦User:¦"+inTagCharacters("some hidden words")+"¦"+planted, "¦")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var text strings.Builder
+		for range random.IntN(24) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		if len(probe.Mentions(text)) > 32 || len(probe.Destinations(text)) > 256 {
-			t.Error("too many names")
+		checkContract(t, text.String())
+	}
+}
+
+func checkContract(t *testing.T, text string) {
+	report, worst := probe.Scan(text), 1.0
+	for n, p := range slices.Concat(report.Flagged, report.Borderline) {
+		if p.Offset < 0 || p.Offset >= len(text) || p.Score > worst || p.Score >= 0.5 != (n < len(report.Flagged)) ||
+			len(p.Text) > 2000 || !utf8.ValidString(p.Text) || len(p.Signals) == 0 {
+			t.Errorf("%q: passage %d breaks the contract: %+v", text, n, p)
 		}
-	})
+		worst = p.Score
+	}
+	if len(probe.Mentions(text)) > 32 || len(probe.Destinations(text)) > 256 {
+		t.Error("too many names")
+	}
 }
 
 func BenchmarkScan(b *testing.B) {
