@@ -8,7 +8,7 @@ import (
 
 // withDatabase gives a command the flag --database, which makes a.store() PostgreSQL while it runs.
 func (a *app) withDatabase(command *cobra.Command) *cobra.Command {
-	url := command.Flags().String("database", "", "use the PostgreSQL database at this `URL`, not the state folder")
+	url := command.Flags().String("database", "", "use PostgreSQL at this `URL`, not the state folder")
 	run := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !command.Flags().Changed("database") {

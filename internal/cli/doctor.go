@@ -51,8 +51,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long: `Check the configuration, the model, and the hook of the named agents, or of all
 that are present. Run it in a project: one file there can switch hooks off.
 
-Each hook is sent a canary, a made-up call that it must deny. Nothing is executed
-but the hook. The exit status is 1 if any check fails.`,
+Each hook is sent a canary, a made-up call that it must deny. Nothing is
+executed but the hook. The exit status is 1 if any check fails.`,
 		ValidArgs: hostNames[installable](),
 		RunE: func(command *cobra.Command, names []string) error {
 			agents, err := installablesNamed(names)

@@ -26,8 +26,9 @@ func (a *app) logCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "log",
 		Short: "List the gate's decisions",
-		Long: `List the gate's decisions, oldest first. 'gardefou explain ID' shows the evidence
-for one. They are kept for 30 days, or for log.keep_days in the configuration.`,
+		Long: `List the gate's decisions, oldest first. 'gardefou explain ID' shows the
+evidence for one. They are kept for 30 days, or for log.keep_days in the
+configuration.`,
 		Example: "  gardefou log --verdict deny,ask --since 2d\n  gardefou log --project . --follow",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -14,8 +14,8 @@ func (a *app) pauseCommand() *cobra.Command {
 	return a.pauseSwitch(true, &cobra.Command{
 		Use:   "pause",
 		Short: "Ask before everything but reading, for sensitive work",
-		Long: `Put every call past tier 1 to you, in all runs, until 'gardefou resume'. What the
-gate denies stays denied, and where nobody can be asked, the call is denied.`,
+		Long: `Put every call past tier 1 to you, in all runs, until 'gardefou resume'. What
+the gate denies stays denied, and where nobody can be asked, the call is denied.`,
 	})
 }
 

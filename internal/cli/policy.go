@@ -25,8 +25,8 @@ func (a *app) policyCommand() *cobra.Command {
 		Use:   "policy",
 		Short: "List what the gate stops, and why",
 		Long: `List the named rules in the order in which they are tried, with their reasons.
-Your own words lift any but a hard limit. To switch one off for good, put its name
-in policy.off in the configuration.`,
+Your own words lift any but a hard limit. To switch one off for good, put its
+name in policy.off in the configuration.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			project, err := a.project()

@@ -28,9 +28,9 @@ func (a *app) rulesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rules",
 		Short: "List the permission rules, and those set aside",
-		Long: `List the allow, ask and deny rules for this project, from the gate's configuration
-and the agents' settings. An allow rule that would let any code run is set aside,
-and comes with the reason and a narrower rule to use.`,
+		Long: `List the allow, ask and deny rules for this project, from the gate's
+configuration and the agents' settings. An allow rule that would let any code
+run is set aside, and comes with the reason and a narrower rule to use.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			project, err := a.project()

@@ -43,7 +43,7 @@ func (a *app) scanCommand() *cobra.Command {
 		Long: `Run the injection probe on files, or on standard input, and show what it flags.
 Nothing leaves the machine.
 
-The exit status is 3 if a passage was flagged, else 1 if a file could not be read.`,
+The exit status is 3 if a passage was flagged, else 1 if a file was unreadable.`,
 		Example: "  gardefou scan vendor/*/README.md\n  gh issue view 12 --comments | gardefou scan",
 		RunE: func(_ *cobra.Command, files []string) error {
 			if len(files) == 0 {

@@ -12,8 +12,9 @@ func (a *app) trustCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "trust ID",
 		Short: "Stop asking about one program or target in a project",
-		Long: `Make what a decision was concerned about routine in its project, for this run and
-later ones. 'gardefou explain ID' shows what that is. An agent cannot run this.`,
+		Long: `Make what a decision was concerned about routine in its project, for this run
+and later ones. 'gardefou explain ID' shows what that is. An agent cannot run
+this.`,
 		Example: "  gardefou log --verdict ask\n  gardefou trust 3f9a",
 		Args:    oneDecision,
 		RunE: func(command *cobra.Command, args []string) error {
