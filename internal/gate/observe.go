@@ -34,11 +34,7 @@ func (g *Gate) Observe(ctx context.Context, s Session, a action.Action, result s
 		if s.Presence == Dialog {
 			approve(stored, callID(a))
 		}
-		for i, answered := range stored.Answered {
-			if slices.ContainsFunc(a.Aliases, func(alias string) bool { return slices.Contains(answered.Aliases, alias) }) {
-				stored.Answered[i].Aliases = nil
-			}
-		}
+		stored.Answered = stored.Answered.Unaliased(a.Aliases)
 		if at := slices.Index(stored.Starting, callID(a)); at >= 0 {
 			stored.Starting = slices.Delete(stored.Starting, at, at+1)
 			stored.NewNotes = append(stored.NewNotes, analyze.Started(result)...)

@@ -78,7 +78,7 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 	remember(stored, history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input),
 		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny})
 	if h.session.Repeats && h.action.ID != "" || len(h.action.Aliases) > 0 {
-		stored.Answered = keepLast(append(stored.Answered, store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}), maxAnswered)
+		stored.Answered = stored.Answered.With(store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}, maxAnswered)
 	}
 	return decision
 }
@@ -105,12 +105,7 @@ func (h *hearing) requestKey() string {
 // repeated returns the answer that this request already got.
 func (h *hearing) repeated(state *store.State) (action.Decision, bool) {
 	if h.session.Repeats && h.action.ID != "" {
-		key := h.requestKey()
-		for _, answered := range slices.Backward(state.Answered) {
-			if answered.Request == key || slices.Contains(answered.Aliases, h.action.ID) {
-				return answered.Decision, true
-			}
-		}
+		return state.Answered.Find(h.requestKey(), h.action.ID)
 	}
 	return action.Decision{}, false
 }

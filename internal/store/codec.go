@@ -24,7 +24,7 @@ const (
 
 // Encoded is the outcome of a change, in the form that every store saves. Lists are JSON, one value a line.
 type Encoded struct {
-	State    []byte // without Updated, so that equal states have equal bytes
+	State    []byte // a line of JSON and then Answered; without Updated, so that equal states have equal bytes
 	Journals [journalCount][]byte
 	Records  []byte
 }
@@ -38,6 +38,9 @@ func Encode(run *Run) (Encoded, error) {
 	var e Encoded
 	var failures [5]error
 	e.State, failures[0] = json.Marshal(&run.State)
+	if run.Answered != "" {
+		e.State = append(append(e.State, '\n'), run.Answered...)
+	}
 	e.Journals[MessageJournal], failures[1] = encodeLines(run.NewMessages)
 	e.Journals[CallJournal], failures[2] = encodeLines(run.NewCalls)
 	e.Journals[NoteJournal], failures[3] = encodeLines(run.NewNotes)
@@ -75,10 +78,11 @@ func DecodeState(body []byte, updated time.Time) (State, error) {
 	if len(body) == 0 {
 		return state, nil
 	}
+	body, answered, _ := bytes.Cut(body, []byte{'\n'})
 	if err := json.Unmarshal(body, &state); err != nil {
 		return State{}, fmt.Errorf("%w: %v", ErrDamaged, err)
 	}
-	state.Updated = updated
+	state.Updated, state.Answered = updated, Answers(answered)
 	return state, nil
 }
 

@@ -3,12 +3,11 @@ package store
 import (
 	"time"
 
-	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 )
 
 // State is the small part of a run that every event reads and rewrites. Its size is bounded; what grows
-// with the run is kept in journals. A store treats it as one JSON document.
+// with the run is kept in journals. A store saves it whole.
 type State struct {
 	Host    string    `json:"host,omitempty"`
 	Run     string    `json:"run,omitempty"`
@@ -31,8 +30,8 @@ type State struct {
 	Remembered int      `json:"remembered,omitempty"` // the number of notes on provenance
 	Remotes    []string `json:"remotes,omitempty"`    // the project's remotes when the run began
 
-	Asks     []Ask      `json:"asks,omitempty"`
-	Answered []Answered `json:"answered,omitempty"`
+	Asks     []Ask   `json:"asks,omitempty"`
+	Answered Answers `json:"-"`
 	// Starting holds the calls whose result will name a process or a job that they started.
 	Starting []string `json:"starting,omitempty"`
 	// Held is a warning that waits for the main agent's next result.
@@ -61,11 +60,4 @@ type Ask struct {
 	Message  int      `json:"message,omitempty"` // how many messages there were when it was put
 	Resumes  bool     `json:"resumes,omitempty"` // the breaker put it
 	Approved bool     `json:"approved,omitempty"`
-}
-
-// Answered is a recent decision, kept so that a repeated request gets it again.
-type Answered struct {
-	Request  string          `json:"request"`
-	Aliases  []string        `json:"aliases,omitempty"`
-	Decision action.Decision `json:"decision"`
 }

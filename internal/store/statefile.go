@@ -13,7 +13,7 @@ import (
 	"github.com/gardefou/gardefou/internal/textfile"
 )
 
-// A state file is a small header that points at a JSON body. A new body is written beside the current one,
+// A state file is a small header that points at a body. A new body is written beside the current one,
 // and one short write of the header then commits it together with the journals. A process that dies at any
 // point leaves the old state whole, and a file that is cut short never passes for an older state.
 //

@@ -120,7 +120,7 @@ func readJournal[T any](ctx context.Context, s *Store, key string, journal store
 	values, err := store.DecodeLines[T](bytes.Join(parts, nil), err)
 	if errors.Is(err, store.ErrDamaged) {
 		// A state that cannot be decoded makes the next Update start afresh.
-		_, voidErr := s.pool.Exec(ctx, `UPDATE gardefou_runs SET state = '"damaged"' WHERE key = $1 AND format <= $2`, id, store.Format)
+		_, voidErr := s.pool.Exec(ctx, `UPDATE gardefou_runs SET state = 'damaged' WHERE key = $1 AND format <= $2`, id, store.Format)
 		err = errors.Join(err, voidErr)
 	}
 	return values, err

@@ -118,7 +118,7 @@ func roundTrip(t *testing.T, s store.Store) {
 	ctx, when := t.Context(), time.Date(2026, 3, 4, 5, 6, 7, 8, time.UTC)
 	state := store.State{
 		Host: "json", Run: awkward, Started: when, Cursor: history.Cursor{Offset: 1 << 40}, Breaker: store.Breaker{Streak: 2},
-		Answered: []store.Answered{{Request: "r", Decision: action.Decision{Verdict: action.Ask, Reason: awkward}}},
+		Answered: store.Answers("").With(store.Answered{Request: "r", Decision: action.Decision{Verdict: action.Ask, Reason: awkward}}, 1),
 	}
 	messages := []history.Message{{Source: history.Typed, Text: awkward}, {Source: history.Answer, Text: strings.Repeat("long ", 100_000)}}
 	calls := []history.Call{{ID: "1", Input: awkward}, {ID: "2", Blocked: true}}

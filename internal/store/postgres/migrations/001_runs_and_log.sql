@@ -3,7 +3,7 @@ CREATE TABLE gardefou_runs (
     key     bytea PRIMARY KEY,
     lasting boolean NOT NULL, -- a project's notes, which are never pruned
     format  integer NOT NULL,
-    state   json NOT NULL,
+    state   text NOT NULL,
     updated timestamptz NOT NULL
 ) WITH (fillfactor = 50);
 
