@@ -128,7 +128,7 @@ components:
           default: unattended
           description: |
             Whether a person can be asked. With `dialog` the caller can put a question to one, and only then is a
-            verdict ever `ask`. With `chat` a person reads along and can consent in a later message. With
+            verdict `ask`, shadow mode aside. With `chat` a person reads along and can consent in a later message. With
             `unattended` nobody is there, and repeated denials set `stop`.
         call: { $ref: "#/components/schemas/Call" }
         text: { type: string }
@@ -203,7 +203,9 @@ components:
         stop: { type: boolean, description: End the run. It was denied too often and nobody is present. }
         shadow:
           type: boolean
-          description: The gate is in shadow mode. A caller with a permission check of its own may use that instead of the verdict.
+          description: |
+            The gate is in shadow mode: it counts no denials and gives no warnings, and the verdict may be `ask` whatever
+            the presence. A caller with a permission check of its own may use that instead of the verdict.
 
     Warning:
       type: object

@@ -30,7 +30,7 @@ func (a Answers) With(answered Answered, limit int) Answers {
 
 // Find returns the latest decision that was given to a request, or that has an alias.
 func (a Answers) Find(request, alias string) (decision action.Decision, found bool) {
-	names := quoted(request, alias)
+	names := asWritten(request, alias)
 	for line := range strings.Lines(string(a)) {
 		if answered, ok := mentioning(line, names); ok && (answered.Request == request || slices.Contains(answered.Aliases, alias)) {
 			decision, found = answered.Decision, true
@@ -44,7 +44,7 @@ func (a Answers) Unaliased(aliases []string) Answers {
 	if len(aliases) == 0 {
 		return a
 	}
-	names := quoted(aliases...)
+	names := asWritten(aliases...)
 	var lines strings.Builder
 	for line := range strings.Lines(string(a)) {
 		answered, ok := mentioning(line, names)
@@ -62,16 +62,17 @@ func (a Answered) line() string {
 	return string(line) + "\n"
 }
 
-func quoted(names ...string) []string {
+// asWritten returns how each name ends up in a line.
+func asWritten(names ...string) []string {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		text, _ := json.Marshal(name) // a string cannot fail
-		texts[i] = string(text)
+		texts[i] = string(text[1:]) // a search that starts with a quotation mark would stop at every field
 	}
 	return texts
 }
 
-// mentioning decodes a line only if one of the quoted names occurs in it.
+// mentioning decodes a line only if one of the names occurs in it.
 func mentioning(line string, names []string) (answered Answered, ok bool) {
 	ok = slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) && json.Unmarshal([]byte(line), &answered) == nil
 	return answered, ok
