@@ -17,6 +17,8 @@ type Profile struct {
 	Settings []string
 	// Loosening are the keys and values in those files that switch hooks off or widen permissions.
 	Loosening []string
+	// Unhooking are those of them, in lower case, that can switch the gate's hook off without having "hook" in their name.
+	Unhooking []string
 	// Protected are the host's other files, whose edits are always reviewed.
 	Protected []string
 	// Transcripts are the host's records of what the user said. No agent may change them.

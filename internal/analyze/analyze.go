@@ -78,6 +78,7 @@ type analyzer struct {
 	branch  string                // the branch that it checks out
 	remotes map[string]string     // the remotes that it adds, by name
 	temps   int
+	unwraps int
 }
 
 // Action returns the effects of an action.

@@ -91,6 +91,13 @@ func (c *Command) Eval(text string) Word {
 	return c.in.text(text, streams{stdin: c.Stdin, shown: c.Shown})
 }
 
+// Export sets a variable in the command's own shell.
+func (c *Command) Export(name string, value Word) {
+	if c.in != nil {
+		c.in.set(name, value, true)
+	}
+}
+
 // InShell reports whether Eval has a shell to work in.
 func (c *Command) InShell() bool { return c.in != nil }
 

@@ -105,6 +105,11 @@ func (w *Workspace) resolve(path string, links *int) string {
 	return real
 }
 
+// Link makes later lookups follow a link that is not on disk yet. Both paths are real.
+func (w *Workspace) Link(path, target string) {
+	w.real[path], w.real[path+string(filepath.Separator)] = target, target
+}
+
 // Join makes path absolute without cleaning it, since ".." after a link does not undo it.
 func Join(dir, path string) string {
 	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
