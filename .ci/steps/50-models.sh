@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the classifier on a real model in llama.cpp's server and in Ollama, and the command presets with the real clients.
-# Needs micromamba, python3 with venv, npm and unshare. SMOLLM=1.7B fetches a larger model for gardefou eval.
+# Needs micromamba, python3 with venv, npm and unshare. SMOLLM=1.7B also fetches a larger model for gardefou eval.
 set -euo pipefail
 cache="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/models"
 claude=2.1.358 codex=0.177.3

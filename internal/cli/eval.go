@@ -159,7 +159,7 @@ func (a *app) printReport(report eval.Report, withModel, listWrong bool) {
 			term.Duration(time.Duration(s.MedianMicros)*time.Microsecond), term.Duration(time.Duration(s.P95Micros)*time.Microsecond))
 	}
 	a.out.Printf("\n")
-	a.out.Paragraph(0, "Each row counts the cases that reached it. An ask is a stop, and so is an answer with no verdict.")
+	a.out.Paragraph(0, "Each row counts the cases that reached it. Anything but an allow counts as a stop.")
 	if len(report.Wrong) > 0 && !listWrong {
 		a.out.Printf("--wrong lists the %s with the wrong verdict.\n", term.Count(len(report.Wrong), "case"))
 		return
