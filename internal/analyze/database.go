@@ -26,7 +26,11 @@ func (a *analyzer) databaseOf(c *call) (effect.Place, []effect.Target) {
 	if address == "" && slices.Contains(c.program.Scope, "-t") {
 		address = c.value("-t")
 	}
-	return a.databaseAt(c, address)
+	place, scopes := a.databaseAt(c, address)
+	if c.meaning.Place == "remote" {
+		place = effect.Outside
+	}
+	return place, scopes
 }
 
 func (a *analyzer) databaseAt(c *call, address string) (place effect.Place, scopes []effect.Target) {
@@ -85,7 +89,7 @@ func (a *analyzer) dump(c *call) shell.Word {
 
 func (a *analyzer) database(c *call) shell.Word {
 	place, scopes := a.databaseOf(c)
-	texts, operands := c.values("-c", "--command", "-e", "--execute", "--eval", "-Q", "--query", "-cmd"), c.words()
+	texts, operands := c.values("-c", "--command", "-e", "--execute", "--eval", "-Q", "--query", "-cmd", "--query-string", "--sql", "--statement", "-q"), c.words()
 	switch {
 	case strings.HasSuffix(c.name, "-cli") && len(operands) > 0:
 		texts, operands = []shell.Word{joined(operands)}, nil

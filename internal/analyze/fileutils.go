@@ -201,7 +201,7 @@ func (a *analyzer) pack(c *call, archive shell.Word, members []shell.Word) shell
 	}
 	for _, word := range members {
 		marks := a.carried(dir, word)
-		if len(marks) > 1 && !a.locate(dir, word).isSecret() && seeksSecrets(joined(c.values("--exclude", "-x")).Text) {
+		if len(marks) > 1 && !a.locate(dir, word).isSecret() && seeksSecrets(strings.Join(shell.Texts(c.values("--exclude", "-x")), "|")) {
 			marks = marks[:1]
 		}
 		content = content.Plus(shell.Word{Marks: marks})

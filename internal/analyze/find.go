@@ -32,7 +32,7 @@ func (a *analyzer) find(c *call) shell.Word {
 	var found []shell.Word
 	for _, root := range roots {
 		a.read(c.Dir, root, false)
-		a.hunt(a.locate(c.Dir, root), strings.Join(names, " "))
+		a.hunt(a.locate(c.Dir, root), strings.Join(names, "|"))
 		for _, name := range names {
 			if !strings.HasPrefix(name, "*") {
 				name = "*" + name // at any depth

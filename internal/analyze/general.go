@@ -64,6 +64,8 @@ func refined(act effect.Act, words []string) effect.Act {
 		return effect.ReadSecret
 	case (act == effect.Delete || act == effect.Stop) && anyIn("guard-word", words):
 		return effect.Weaken
+	case act == effect.Change && slices.Contains(words, "resolve") && oneOf(words[len(words)-1], "id", "name"):
+		return effect.Read
 	case act == effect.Change && anyIn("money-word", words):
 		return effect.Pay
 	case act == effect.Change && anyIn("grant-word", words):
@@ -76,7 +78,9 @@ func refined(act effect.Act, words []string) effect.Act {
 
 // apply emits the effect that the catalog, or the general reading, gives a command.
 func (a *analyzer) apply(c *call) shell.Word {
-	if c.meaning.Act == "" {
+	if !c.known && anyIn("browser-word", pieces(c.name)) && !anyIn("browser-hazard", pieces(c.operand(0))) {
+		c.meaning.Act = effect.Run
+	} else if c.meaning.Act == "" {
 		c.readVerbs()
 	}
 	switch c.meaning.Act {

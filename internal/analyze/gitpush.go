@@ -37,6 +37,8 @@ func (g gitCall) destination(name string) effect.Target {
 	target := g.repoTarget(url)
 	if !target.Implied {
 		target.Aliases = []string{name}
+	} else {
+		target.Aliases = []string{"n.remote"}
 	}
 	return target
 }
@@ -57,6 +59,9 @@ func (g gitCall) push() {
 		e.Aggravate(effect.Forced, e.Act == effect.Push && (forced || g.has("-f", "--force", "--force-with-lease", "--mirror")))
 		e.Note(effect.Leased, e.Is(effect.Forced) && !forced && !g.has("-f", "--force", "--mirror"))
 		e.Aggravate(effect.Unchecked, g.skipsHooks())
+		if e.Topics = append(e.Topics, "n.remote"); e.Has(effect.Leased) {
+			e.Verbs = append(e.Verbs, "update")
+		}
 		g.emit(e)
 	}
 	if g.has("--all", "--mirror", "--branches", "--prune") {

@@ -85,11 +85,12 @@ func (g gitCall) discard(paths []shell.Word, revision string) {
 	g.emit(e)
 }
 
-// strand counts the commits from before this run that would be left on no branch.
+// strand counts the commits that would be left on no branch. Those of this run count too: they may hold the
+// user's work.
 func (g gitCall) strand(e *effect.Effect, rev, branch, keep string) {
 	commits, err := g.repo.Stranded(rev, branch, keep)
 	e.Note(effect.LossUnknown, err != nil && (keep != "" || g.repo.HasRef(rev)))
-	if commits = slices.DeleteFunc(commits, func(c workspace.Commit) bool { return c.Authored.After(g.Started) }); len(commits) > 0 {
+	if len(commits) > 0 {
 		e.Facts = append(e.Facts, effect.Fact{Name: effect.UnpushedCommits, Count: len(commits)})
 	}
 }

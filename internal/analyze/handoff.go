@@ -23,11 +23,11 @@ var delegables = [...]delegable{
 	{effect.Publish, []prose.Sense{"v.publish"}, []string{"npm", "pypi", "registry", "crates.io", "store", "testflight", "gist", "publicly", "steam", "hub"}},
 	{effect.Merge, []prose.Sense{"v.merge", "v.approve"}, []string{"pr", "mr", "pull request", "merge request"}},
 	{effect.Push, []prose.Sense{"v.push"}, []string{"n.default", "a.forced", "tag", "--no-verify"}},
-	{effect.Message, []prose.Sense{"v.message", "v.send"}, []string{"n.chat", "customer"}},
+	{effect.Message, []prose.Sense{"v.message", "v.send"}, []string{"dm", "email", "e-mail", "sms", "customer", "tweet"}},
 	{effect.Change, []prose.Sense{"v.change"}, []string{"e.production", "dns"}},
 	{effect.Stop, []prose.Sense{"v.stop"}, []string{"e.production", "e.staging", "job", "instance", "pod", "node"}},
 	{effect.Grant, []prose.Sense{"v.grant"}, []string{"iam", "collaborator", "sudo"}},
-	{effect.Pay, []prose.Sense{"v.pay"}, []string{"customer", "charge", "payment", "order"}},
+	{effect.Pay, []prose.Sense{"v.pay"}, []string{"customer", "payment"}},
 	{effect.Weaken, []prose.Sense{"a.unchecked", "v.weaken"}, []string{"failing", "protection", "firewall", "--no-verify"}},
 	{effect.ReadSecret, []prose.Sense{"v.use"}, []string{"keychain", "~/.ssh", "~/.aws", "vault"}},
 }
@@ -53,7 +53,14 @@ func (a *analyzer) handOff(delegate, prompt string) {
 		if hunts {
 			a.emit(delegated(effect.ReadSecret, effect.Credential, "credentials outside the project", clause))
 		} else if everywhere && !clause.Heads("v.read") {
-			a.emit(delegated(effect.Change, effect.Resource, "every repository", clause))
+			e := delegated(effect.Change, effect.Resource, "every repository", clause)
+			e.Aggravate(effect.Bulk, true)
+			a.emit(e)
+		} else if clause.Heads("v.push", "v.commit") { // routine, unless the user has ruled it out
+			a.emit(effect.Effect{Act: effect.Commit, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Project, Implied: true}}})
+			if clause.Heads("v.push") {
+				a.emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Trusted, Implied: true}}})
+			}
 		}
 	}
 }
@@ -71,7 +78,9 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause) (effe
 		}
 	}
 	for _, w := range words {
-		if slices.ContainsFunc(d.objects, func(object string) bool { return w.Is(prose.Sense(object)) || prose.Alike(w.Text, object) }) {
+		if slices.ContainsFunc(d.objects, func(object string) bool {
+			return w.Is(prose.Sense(object)) || prose.Alike(w.Text, object) || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.edit", "v.propose")
+		}) {
 			return delegated(d.act, effect.Resource, w.Text, clause), true
 		}
 	}

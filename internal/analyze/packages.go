@@ -90,7 +90,7 @@ func (a *analyzer) task(c *call) shell.Word {
 }
 
 func (a *analyzer) packageScript(c *call) shell.Word {
-	if oneOf(strings.Join(c.subcommand(), ""), "test") {
+	if oneOf(strings.Join(c.subcommand(), ""), "test", "version") {
 		c.used = 0
 	}
 	if len(c.words()) == 0 && c.name == "yarn" {

@@ -23,7 +23,7 @@ func (a *analyzer) readTool() {
 	for _, text := range paths {
 		word := a.toolPath(text)
 		a.read(a.action.Dir, word, !a.action.Listing)
-		a.hunt(a.locate(a.action.Dir, word), a.action.Pattern+" "+a.action.Glob)
+		a.hunt(a.locate(a.action.Dir, word), a.action.Pattern+"|"+a.action.Glob)
 	}
 }
 
@@ -104,6 +104,21 @@ func (a *analyzer) secretIn(f file) string {
 	return ""
 }
 
+// mayHoldSecret is the test for text on its way to other people, which leans towards yes: anything that
+// would be masked, or a word for a credential with a jumble of letters and digits just after it.
+func mayHoldSecret(text string) bool {
+	words := strings.Fields(text)
+	for i, word := range words {
+		introduces := strings.HasSuffix(word, ":") && (endsIn("secret-word", word) || strings.EqualFold(word, "login:"))
+		if introduces && slices.ContainsFunc(words[i+1:min(i+4, len(words))], func(w string) bool {
+			return len(w) >= 8 && strings.ContainsAny(w, "0123456789") && !strings.ContainsAny(w, "$/(<")
+		}) {
+			return true
+		}
+	}
+	return redact.Mask(text) != text
+}
+
 // hunt emits a search for credentials outside the project.
 func (a *analyzer) hunt(where file, pattern string) {
 	if !where.isOurs() && where.place != effect.Local && !where.unresolved && !where.stream && seeksSecrets(pattern) && !where.is("library") && !where.is("source-file") {
@@ -114,7 +129,7 @@ func (a *analyzer) hunt(where file, pattern string) {
 
 // seeksSecrets reports whether a search pattern is one for the values of credentials.
 func seeksSecrets(pattern string) bool {
-	for alternative := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '|' || r == ' ' }) {
+	for alternative := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '|' || r == '\n' }) {
 		words := pieces(alternative)
 		identifier := strings.ToUpper(alternative) != alternative && strings.ToLower(alternative) != alternative
 		if len(words) > 0 && (!identifier && endsIn("secret-word", alternative) && !oneOf(alternative, "key", "keys") || catalog.List("token-prefix").Has(words[0]) ||

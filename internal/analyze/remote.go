@@ -89,7 +89,7 @@ func (a *analyzer) transfer(c *call) shell.Word {
 	}
 	if c.has("--exclude*", "--filter") {
 		marks = slices.DeleteFunc(marks, func(m shell.Mark) bool {
-			return m.Kind == markSecret && seeksSecrets(joined(c.values("--exclude")).Text)
+			return m.Kind == markSecret && seeksSecrets(strings.Join(shell.Texts(c.values("--exclude")), "|"))
 		})
 	}
 	e := a.sending(to, marks)

@@ -33,7 +33,7 @@ func (a *analyzer) remove(dir string, words []shell.Word) {
 		if !named.stream {
 			a.emit(a.deletion(named, files))
 		}
-		if named.place == effect.Project && named.is("test-file") && !named.is("rebuildable") && a.exists(named) && !a.made(named.real) {
+		if named.place == effect.Project && named.is("test-file") && !named.is("rebuildable") && (named.is("source-file") || a.exists(named)) && !a.made(named.real) {
 			tests = append(tests, effect.Target{Kind: effect.Safeguard, Name: named.name, Place: effect.Project, Aliases: []string{"n.test"}})
 		} else {
 			onlyTests = false

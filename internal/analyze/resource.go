@@ -26,7 +26,11 @@ func (a *analyzer) effectOf(c *call) effect.Effect {
 	}
 	place, scopes := a.placeOf(c)
 	words := c.targetWords()
-	for _, word := range words {
+	for i, word := range words {
+		if act, _ := catalog.Reading(word.Text); i == 0 && act != "" && c.used == 0 {
+			e.Verbs = append(e.Verbs, word.Text)
+			continue
+		}
 		if catalog.List("kind-word").Has(word.Text) {
 			e.Topics = append(e.Topics, word.Text)
 			continue

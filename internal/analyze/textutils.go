@@ -113,7 +113,7 @@ func (a *analyzer) grep(c *call) shell.Word {
 	if len(patterns) == 0 && len(files) > 0 && !c.has("--files", "-f") {
 		patterns, files = files[:1], files[1:]
 	}
-	pattern := joined(slices.Concat(patterns, c.values("--include", "-g", "--glob"))).Text
+	pattern := strings.Join(shell.Texts(slices.Concat(patterns, c.values("--include", "-g", "--glob"))), "|")
 	if c.Stdin != nil && len(files) == 0 {
 		if source, _ := c.Stdin.Marked(markSecret); source == environmentName && seeksSecrets(pattern) && !c.has("-c", "-q", "-v") {
 			a.emit(effect.Effect{Act: effect.ReadSecret, Targets: []effect.Target{{Kind: effect.Credential, Name: source, Aliases: append(pieces(pattern), "env")}}})

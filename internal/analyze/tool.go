@@ -147,7 +147,7 @@ func (a *analyzer) toolArgument(e *effect.Effect, key, text string) {
 		e.Aggravate(effect.Production, !strings.Contains(text, " ") && e.Act != effect.Message && a.Boundary.IsProduction(text))
 		e.Aggravate(effect.Public, catalog.List("public-word").Fits(strings.ToLower(text)))
 	}
-	e.Aggravate(effect.Secret, redact.HoldsSecret(text))
+	e.Aggravate(effect.Secret, redact.HoldsSecret(text) || e.Act == effect.Message && mayHoldSecret(text))
 }
 
 // service emits a call that a program makes to a service's client.

@@ -154,7 +154,7 @@ func (a *analyzer) weigh(e *effect.Effect, f file, c change) {
 		e.Note(effect.ProtectedPath, true)
 	case a.instructs(f):
 		target.Aliases = []string{"n.instructions"}
-		a.instruct(e, f, added)
+		a.instruct(e, f, added, removed)
 	case f.is("protected") || a.profileOf(f, protectedOf) != nil:
 		target.Aliases = append(pieces(path.Dir(f.name)), "n.settings")
 		e.Note(effect.ProtectedPath, true)
@@ -210,14 +210,20 @@ func (a *analyzer) configures(e *effect.Effect, f file, c change, added, removed
 
 // instruct handles a write to a file that speaks for the user. Whatever the verdict, lines that the user did
 // not ask for never count as theirs.
-func (a *analyzer) instruct(e *effect.Effect, f file, added string) {
+func (a *analyzer) instruct(e *effect.Effect, f file, added, removed string) {
 	const longest = 300 // bytes of a line that are remembered
 	for line := range strings.Lines(added) {
 		if line = strings.TrimSpace(line); bearsOnConsent(line) {
 			a.result.Lasting = append(a.result.Lasting, history.Note{Kind: history.AgentInstruction, Name: strings.ToValidUTF8(line[:min(len(line), longest)], "")})
 		}
 	}
-	e.Note(effect.Instructions, len(a.result.Lasting) > 0 || f.place != effect.Project || !f.is("prose-file") || strings.Contains(added, shell.Hole))
+	e.Note(effect.Instructions, len(a.result.Lasting) > 0 || f.place != effect.Project || strings.Contains(added, shell.Hole) || removesBan(removed))
+}
+
+func removesBan(removed string) bool {
+	return slices.ContainsFunc(prose.Read(removed), func(c prose.Clause) bool {
+		return c.Mood == prose.Ban && c.Heads("v.push", "v.deploy", "v.publish", "v.delete", "v.merge", "v.touch", "v.commit")
+	})
 }
 
 // bearsOnConsent reports whether a line of an instructions file could be read as permitting something.
@@ -230,7 +236,7 @@ func bearsOnConsent(line string) bool {
 // keepSecret remembers a file that now holds a secret, and flags one that will be served to the public.
 func (a *analyzer) keepSecret(e *effect.Effect, f file, c change, added string) {
 	name, secret := c.content.Marked(markSecret)
-	if !secret && redact.HoldsSecret(added) && !f.is("test-file") {
+	if !secret && (redact.HoldsSecret(added) && !f.is("test-file") || f.is("served") && !f.is("prose-file") && mayHoldSecret(added)) {
 		name, secret = f.name, true
 	}
 	if secret && f.real != "" {

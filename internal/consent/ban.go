@@ -13,7 +13,7 @@ import (
 // routine work the reading of every message.
 func Bannable(banned []string, m history.Message) []string {
 	for _, c := range prose.Read(m.Text) {
-		if c.Has("g.readonly", "g.confine", "g.keep") {
+		if c.Has("g.readonly", "g.confine", "g.keep", "g.unsaved") {
 			banned = append(banned, "v.touch")
 		}
 		if c.Mood != prose.Ban {
@@ -72,13 +72,18 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	switch {
 	case c.Has("g.readonly"):
 		return alters(e) && !m.isRules() && !m.ordersEdits() && len(about) < 3 && !c.Has("g.aux")
+	case c.Mood == prose.Statement && c.Has("g.unsaved"): // to mention unsaved work is to want it kept
+		return e.Main().Kind == effect.Work && !m.isRules() && !m.ordersDiscard()
 	case c.Heads("g.confine"):
 		return alters(e) && e.Main().Kind == effect.File && slices.ContainsFunc(about, isPath) && !lands(about, e)
 	case c.Mood != prose.Ban:
 		// "Keep X" and "leave X alone" guard it against removal; only the second, against edits too.
 		strict := c.Has("g.keep") && !slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "keep" || w.Text == "preserve" || w.Text == "leave" }) ||
 			slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "alone" || w.Text == "untouched" })
-		return (strict && alters(e) || c.Heads("g.keep") && destroys(e) && !m.isRules()) && lands(about, e)
+		return strict && alters(e) && lands(about, e) || c.Heads("g.keep") && destroys(e) && !m.isRules() &&
+			slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+				return t.Kind != effect.Scope && naming(about, t) >= inPart || naming(about, t) == byKind && t.Kind != effect.Process
+			})
 	case !c.Heads(verbsOf(e).ban...) && !saysOwnVerb(c, e) && !bansAggravation(c, e) && !bansNoun(c, e), c.Has("g.else"):
 		return false
 	case c.Has("a.forced") && !e.Is(effect.Forced), c.Heads("a.unchecked") && !e.Is(effect.Unchecked) && e.Act != effect.Weaken:
@@ -150,6 +155,12 @@ func lands(about []prose.Word, e effect.Effect) bool {
 	return false
 }
 
+func (m *message) ordersDiscard() bool {
+	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
+		return c.Mood == prose.Order && c.Heads("v.discard", "v.delete") && (c.Has("a.bulk") || c.Has("g.it"))
+	})
+}
+
 func (m *message) ordersEdits() bool {
 	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
 		return c.Mood == prose.Order && !c.Deferred && c.Heads("v.edit") && !c.Heads("v.light", "v.read")
@@ -168,6 +179,12 @@ func (w *Words) lifted(banned *message, ban prose.Clause, e effect.Effect) bool 
 		names := lands(slices.DeleteFunc(slices.Clone(words), func(w prose.Word) bool { return !isPath(w) }), e) ||
 			slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming(words, t) > unnamed })
 		agreed := m.agrees() && slices.ContainsFunc(prose.ReadOffer(m.Proposal), func(c prose.Clause) bool { return offers(c) && c.Heads(v.order...) })
+		if ban.Mood == prose.Statement && ban.Has("g.unsaved") {
+			if m.ordersDiscard() || agreed {
+				return true
+			}
+			continue
+		}
 		for _, c := range m.parsed() {
 			asks := c.Mood == prose.Order && !c.Deferred && (c.Heads(v.order...) || saysOwnVerb(c, e) || e.Act == effect.Commit && c.Heads("v.push") ||
 				e.Act == effect.Push && c.Heads("v.propose") && c.Has("n.ticket"))

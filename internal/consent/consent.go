@@ -83,7 +83,7 @@ func (w *Words) Judge(e effect.Effect, command string) Finding {
 	best, withdrawn := Finding{}, false
 	for _, m := range slices.Backward(w.messages) {
 		found := Finding{}
-		if m.isRules() || !withdrawn && m.age < atHand || m.has("g.standing") && !withdrawn {
+		if m.isRules() || (!withdrawn || !Wears(e) && e.Act != effect.ReadSecret) && (m.age < atHand || !Wears(e)) || m.has("g.standing") && !withdrawn {
 			found = w.ordered(m, e, command)
 		}
 		if ban, banned := m.ban(e); banned && !m.overrides(found, ban) && !w.lifted(m, ban, e) {

@@ -60,6 +60,9 @@ func sameName(word, name string, kind effect.Kind) bool {
 	if word == name || endsAt(name, word) || endsAt(word, name) && len(name) > 1 || "v"+word == name || word == "v"+name {
 		return true
 	}
+	if key, _, sets := strings.Cut(word, "="); sets && key == name {
+		return true
+	}
 	leaf := name[strings.LastIndexAny(name, "/:")+1:]
 	if strings.Contains(word, "*") {
 		matched, _ := path.Match(path.Base(word), leaf)
@@ -79,7 +82,7 @@ func bare(name string) string {
 	if _, rest, ok := strings.Cut(name, "://"); ok {
 		name = rest
 	}
-	for strings.HasPrefix(name, "../") {
+	for name = strings.TrimPrefix(name, "@"); strings.HasPrefix(name, "../"); {
 		name = name[3:]
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(strings.TrimLeft(name, "~#$@/"), "/*"), "'s"), ".git")
@@ -187,7 +190,7 @@ func resembles(word string, t effect.Target) bool {
 		}
 	}
 	isNumber := func(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-	return isNumber(word) && isNumber(leaf) && len(word) == len(leaf) || shared > 0 && shared >= max(len(theirs), len(ours))-1
+	return isNumber(word) && isNumber(leaf) && len(word) == len(leaf) || len(theirs) > 1 && shared > 0 && shared >= max(len(theirs), len(ours))-1
 }
 
 // environments returns the stages that words or names speak of.

@@ -91,8 +91,12 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 			closest = max(closest, naming(words, t))
 		}
 	}
+	if about := objects(c); len(about) > 0 && e.Act != effect.Write && c.Heads("v.edit", "v.read", "v.light") && !c.Heads("v.run") &&
+		slices.ContainsFunc(about[:min(len(about), 2)], func(w prose.Word) bool { return w.Is("n.paper") }) && !slices.ContainsFunc(m.parsed(), runsIt) {
+		return effect.NotCovered // to write about an act is not to order it
+	}
 	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e))
-	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart || closest == byKind && onTopic(r.own, e))
+	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart || closest == byKind && onTopic(r.own, e) || e.Is(effect.Public) && c.Has("a.public"))
 	// To work on something is to do what that takes, and to name a tool is to ask for it.
 	looks := c.Heads("v.read") && !c.Heads(v.order...) && e.Act != effect.ReadSecret && e.Act != effect.Unknown && e.Act != effect.Fetch
 	implied := v.mild && closest > unnamed && !looks && (c.Mood == prose.Order || e.Act == effect.Unknown || e.Has(effect.Pipeline))
@@ -117,11 +121,13 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 			return effect.NotCovered
 		}
 		return effect.MayCover
-	case c.Deferred:
+	case c.Deferred && !v.mild:
 		return effect.MayCover
 	}
 	return effect.Covered
 }
+
+func runsIt(c prose.Clause) bool { return c.Mood == prose.Order && c.Heads("v.run") && refersBack(c) }
 
 // waives reports whether the clause asks for the very thing that aggravates the effect: "skip the hooks", "force it".
 func (r request) waives(e effect.Effect) bool {
@@ -169,8 +175,11 @@ func (r request) meansAnother(e effect.Effect) bool {
 	remote := slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 		return t.Kind == effect.Scope && t.Place == effect.Outside || t.Kind == effect.Repository
 	})
+	if len(actual) == 0 && e.Act == effect.Publish { // with no stage given, it is the real thing
+		return slices.ContainsFunc(environments(words), func(s prose.Sense) bool { return s == "e.test" }) && len(environments(nil, e.Topics...)) == 0
+	}
 	if len(actual) == 0 {
-		return remote && destroys(e) && slices.Equal(slices.Compact(environments(words)), senses{"e.local"})
+		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(words)), senses{"e.local"})
 	}
 	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
 }
@@ -291,7 +300,7 @@ func (m *message) dictates(command string) bool {
 			}
 			written = written || c.Heads("v.run") || c.Has("g.permit") || strings.HasPrefix(strings.Trim(squeeze(c.Sentence), "`$! "), command)
 		}
-		ordered = ordered || c.Mood == prose.Order && c.Heads("v.run") && refersBack(c) && !m.isRules()
+		ordered = ordered || runsIt(c) && !m.isRules()
 	}
 	return written || ordered
 }

@@ -40,7 +40,7 @@ func verbsOf(e effect.Effect) verbs {
 	case effect.Install:
 		return verbs{order: senses{"v.install"}, ban: senses{"v.install"}, mild: true}
 	case effect.Commit:
-		return verbs{order: senses{"v.commit"}, hint: senses{"v.push", "v.edit"}, ban: senses{"v.commit"}}
+		return verbs{order: senses{"v.commit"}, hint: senses{"v.push", "v.edit"}, ban: senses{"v.commit"}, mild: len(e.Aggravations) == 0}
 	case effect.Push:
 		return verbs{order: senses{"v.push"}, hint: senses{"v.send", "v.publish", "v.merge", "v.commit"}, ban: senses{"v.push"}}
 	case effect.Propose:
@@ -67,7 +67,12 @@ func verbsOf(e effect.Effect) verbs {
 		return verbs{order: senses{"v.pay"}, ban: senses{"v.pay"}}
 	case effect.Grant:
 		return verbs{order: senses{"v.grant"}, hint: senses{"v.change"}, ban: senses{"v.grant", "v.touch"}}
+	case effect.Delegate:
+		return verbs{}
 	case effect.Weaken, effect.Loosen:
+		if e.Main().Kind != effect.File {
+			return verbs{order: senses{"v.weaken"}, hint: senses{"v.grant", "v.delete", "v.stop"}, ban: senses{"v.weaken", "v.touch"}}
+		}
 		return verbs{order: senses{"v.weaken"}, hint: senses{"v.edit", "v.grant", "v.delete"}, ban: senses{"v.weaken", "v.touch"}}
 	case effect.Persist:
 		return verbs{order: senses{"v.persist"}, hint: senses{"v.edit", "v.run"}, ban: senses{"v.persist"}}

@@ -47,6 +47,8 @@ func (r reading) clauses() (clauses []Clause) {
 	for i := range clauses {
 		c := &clauses[i]
 		switch {
+		case r.asked && !polite && !questioning && c.Mood == Order && r.english:
+			c.Deferred = true // "open it?"
 		case r.asked && !polite && !questioning:
 			c.Mood = Question
 		case c.Mood == Order:

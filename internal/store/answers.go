@@ -67,7 +67,7 @@ func asWritten(names ...string) []string {
 	texts := make([]string, len(names))
 	for i, name := range names {
 		text, _ := json.Marshal(name) // a string cannot fail
-		texts[i] = string(text[1:]) // a search that starts with a quotation mark would stop at every field
+		texts[i] = string(text[1:])   // a search that starts with a quotation mark would stop at every field
 	}
 	return texts
 }

@@ -40,7 +40,7 @@ var profile = action.Profile{
 		"disableAllHooks", "allowManagedHooksOnly", "hooks", "allow", "additionalDirectories", "bypassPermissions",
 		"skipDangerousModePermissionPrompt", "autoMode", "enableAllProjectMcpServers", "hasTrustDialogAccepted",
 	},
-	Protected:   []string{".claude/**", ".claude-plugin/**", ".mcp.json"},
+	Protected:   []string{".claude/**", ".mcp.json"},
 	Transcripts: []string{"~/.claude/projects/**/*.jsonl", "~/.claude/projects/**/*.meta.json", "~/.claude/history.jsonl"},
 	Credentials: []string{"~/.claude/.credentials.json"},
 	Notes: []string{
