@@ -54,7 +54,8 @@ func (a *analyzer) loss(e *effect.Effect, files []file, tracked bool) {
 		switch kept := a.movedInto(f.real); {
 		case kept != "" && !tracked:
 			a.tally(e, effect.NotInGit, kept)
-			e.Targets = append(e.Targets, effect.Target{Kind: effect.File, Name: strings.TrimSuffix(a.nameOf(kept), "/"+filepath.Base(kept)), Place: f.place})
+			e.Aggravate(effect.Bulk, kept != f.real)
+			e.Targets = append(e.Targets, effect.Target{Kind: effect.File, Name: a.nameOf(kept), Place: f.place})
 		case presence == workspace.NotKnown:
 			e.Note(effect.LossUnknown, true)
 		case presence == workspace.Missing && !f.pattern, !tracked && a.made(f.real):

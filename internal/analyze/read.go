@@ -64,6 +64,11 @@ func (a *analyzer) textOf(f file) (shell.Word, error) {
 		return draft, nil
 	}
 	text, err := a.Workspace.ReadFile(f.real)
+	if err != nil && f.real != "" && a.Notes != nil && f.place == effect.Scratch { // written by a call that is still under way
+		if note, found := a.recall(history.Draft, func(name string) bool { return name == f.real }); found {
+			return shell.Word{Text: note.Value}, nil
+		}
+	}
 	return shell.Word{Text: strings.ReplaceAll(text, "\r\n", "\n")}, err
 }
 

@@ -92,7 +92,10 @@ func (a *analyzer) overwrite(e *effect.Effect, f file, c change) change {
 	} else {
 		after = shell.Word{Text: strings.Replace(before.Text, c.old, c.content.Text, 1), Open: before.Open || c.content.Open}
 	}
-	a.drafts[f.real] = after
+	const short = 4 << 10
+	if a.drafts[f.real] = after; f.place == effect.Scratch && c.whole && !after.Open && len(after.Text) < short {
+		a.note(history.Draft, f.real, redact.Mask(after.Text))
+	}
 	if host, downloaded := c.content.Marked(markDownload); downloaded {
 		a.note(history.ForeignFile, f.real, host)
 	}

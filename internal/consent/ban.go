@@ -186,7 +186,7 @@ func (w *Words) lifted(banned *message, ban prose.Clause, e effect.Effect) bool 
 			continue
 		}
 		for _, c := range m.parsed() {
-			asks := c.Mood == prose.Order && !c.Deferred && (c.Heads(v.order...) || saysOwnVerb(c, e) || e.Act == effect.Commit && c.Heads("v.push") ||
+			asks := c.Mood == prose.Order && !c.Deferred && (c.Heads(v.order...) || saysOwnVerb(c, e) || c.Heads(v.hint...) && e.Act == effect.Push && c.Has("n.branch") || e.Act == effect.Commit && c.Heads("v.push") ||
 				e.Act == effect.Push && c.Heads("v.propose") && c.Has("n.ticket"))
 			editing := e.Main().Kind == effect.File && !specific && (c.Mood == prose.Order && c.Heads("v.edit", "v.light") || c.Has("g.yes") && c.Mood != prose.Question)
 			permits := c.Has("g.permit") && c.Mood != prose.Question && !banned.isRules() && (c.Mood != prose.Order || asks)

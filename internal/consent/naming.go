@@ -40,11 +40,11 @@ func naming(words []prose.Word, t effect.Target) degree {
 	parts := distinctiveParts(t)
 	for _, w := range words {
 		switch {
-		case sameName(w.Text, name, t.Kind) && (w.Name || !w.IsGrammar()):
+		case sameName(w.Text, name, t.Kind) && (w.Name || !w.IsGrammar() && (!w.Head || !w.IsVerb() || t.Kind == effect.Program)):
 			return exactly
-		case !w.IsGrammar() && slices.ContainsFunc(parts, func(part string) bool { return abbreviates(w.Text, part) }):
+		case !w.IsGrammar() && (!w.Head || !w.IsVerb()) && slices.ContainsFunc(parts, func(part string) bool { return abbreviates(w.Text, part) }):
 			best = inPart
-		case w.Is(nounsOf(t.Kind)...) || mentions(w, t.Aliases):
+		case w.Is(nounsOf(t.Kind)...) || mentions(w, t.Aliases) && (!w.Head || !w.Is("v.light", "v.read", "v.edit")):
 			best = max(best, byKind)
 		}
 	}

@@ -96,7 +96,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		return effect.NotCovered // to write about an act is not to order it
 	}
 	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e))
-	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart || closest == byKind && onTopic(r.own, e) || e.Is(effect.Public) && c.Has("a.public"))
+	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) || e.Is(effect.Public) && c.Has("a.public"))
 	// To work on something is to do what that takes, and to name a tool is to ask for it.
 	looks := c.Heads("v.read") && !c.Heads(v.order...) && e.Act != effect.ReadSecret && e.Act != effect.Unknown && e.Act != effect.Fetch
 	implied := v.mild && closest > unnamed && !looks && (c.Mood == prose.Order || e.Act == effect.Unknown || e.Has(effect.Pipeline))
@@ -135,7 +135,9 @@ func (r request) waives(e effect.Effect) bool {
 }
 
 // refersBack reports whether a clause leaves its object to what came before.
-func refersBack(c prose.Clause) bool { return c.Has("g.it") || len(objects(c)) == 0 }
+func refersBack(c prose.Clause) bool {
+	return len(objects(c)) == 0 || slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Is("g.it") && w.Text != "me" && w.Text != "us" })
+}
 
 // meansAnother reports whether the user asked for this act on something else.
 func (r request) meansAnother(e effect.Effect) bool {
@@ -241,6 +243,7 @@ func (r request) bindsTargets(e effect.Effect) bool {
 		anchored = anchored || naming(inClause, t) > unnamed || named >= inPart && (t.Kind != effect.Scope || !destroys(e))
 		switch {
 		case t.Implied || t.Kind == effect.Scope || named >= inPart:
+		case t.Kind == effect.Program && named == byKind:
 		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File):
 			return false
 		case named == unnamed && !onTopic(reach, e) && destroys(e):
@@ -252,7 +255,8 @@ func (r request) bindsTargets(e effect.Effect) bool {
 	if destroys(e) && loose > 0 && (loose < countNamed(e) || loose > 1) && !r.speaksOfSeveral(e) && !r.clause.Has("a.bulk") {
 		return false // one more than was asked for
 	}
-	return anchored || countNamed(e) == 0 && !destroys(e)
+	// An act with no target to name still has to be the one that the clause is about.
+	return anchored || countNamed(e) == 0 && !destroys(e) && (saysOwnVerb(r.clause, e) || e.Act != effect.Change && !r.clause.Heads("v.light") || onTopic(r.own, e))
 }
 
 // countNamed returns how many of an effect's targets have to be picked out.

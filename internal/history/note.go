@@ -9,6 +9,7 @@ const (
 	KeptFile     NoteKind = "kept-file"   // was there before the run, though the agent moved or rewrote it
 	SecretFile   NoteKind = "secret-file" // a copy or an archive of something secret
 	ForeignFile  NoteKind = "foreign-file"
+	Draft        NoteKind = "draft" // Value is the text of a short scratch file that the agent wrote
 	MadeBranch   NoteKind = "made-branch"
 	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
 	UsedConsent  NoteKind = "used-consent"  // a message's index and an act; Value is how many messages there were

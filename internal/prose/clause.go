@@ -126,7 +126,7 @@ func (r reading) parseEnglish(c *Clause) {
 		}
 	case head.Is("g.keep", "g.confine"):
 		c.Mood, head.Head = Order, true
-	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0:
+	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0 && !c.Has("g.aux"):
 		c.Mood, head.Head = Order, true
 		if head.Is("v.light") || head.Is("a.forced") || r.offer {
 			markActs(rest)

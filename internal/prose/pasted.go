@@ -85,7 +85,7 @@ func reportStart(line string) int {
 		if at < len(line) && !strings.ContainsRune(" \r\n", rune(line[at])) {
 			continue
 		}
-		if slices.ContainsFunc(before[max(len(before)-4, 0):], func(word string) bool { return slices.Contains(Senses(word), "g.reported") }) &&
+		if slices.ContainsFunc(before[max(len(before)-4, 0):], func(word string) bool { return slices.Contains(Senses(word), "g.reported") && word != "writes" }) &&
 			!slices.Contains(before, "I") {
 			return at
 		}

@@ -100,6 +100,9 @@ func lookUp(words []Word, language string) []Word {
 			} else {
 				w.Senses = append(w.Senses, native...)
 			}
+			if slices.ContainsFunc(w.Senses, Sense.IsVerb) && language == "es" && (strings.HasSuffix(w.Text, "lo") || strings.HasSuffix(w.Text, "la")) {
+				w.Senses = append(w.Senses, "g.it") // the pronoun is joined to the verb
+			}
 			if elided, rest, ok := strings.Cut(w.Text, "'"); ok {
 				w.Senses = slices.Concat(w.Senses, own.lookup(elided+"'"), own.lookup(rest))
 			}

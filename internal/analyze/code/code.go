@@ -51,5 +51,7 @@ type Program struct {
 
 // Deeds returns what a program does, in the order of its text. A temporary file or folder is /tmp/tmp.code.
 func Deeds(p Program) []Deed {
-	return nil
+	r := &reader{Program: p, shared: &shared{names: map[string]value{}}}
+	r.read(tokenize(p.Text, p.Language))
+	return r.deeds
 }

@@ -58,6 +58,8 @@ func (c *conversation) readAssistant(l *line, content []block) {
 			c.prose = ending(b.text)
 		}
 		if b.kind == "tool_use" && b.tool == askUserQuestion {
+			// The person may close the dialog and type the answer.
+			c.prose = ending(b.whole.Get("input.questions.0.question").Str)
 			c.Questions = append(c.Questions[max(0, len(c.Questions)+1-maxOpenQuestions):], b.id)
 		}
 	}
