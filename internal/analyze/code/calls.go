@@ -47,6 +47,9 @@ func (r *reader) did(kind Kind, name string, args ...value) {
 // call records what a call does, and returns what it yields.
 func (r *reader) call(callee value, args []value) value {
 	name, owner := method(callee.name), strings.TrimSuffix(strings.TrimSuffix(callee.name, method(callee.name)), ".")
+	if owner == "" && name != callee.name { // a method of something that has no name
+		owner = "?"
+	}
 	positional := append(slices.DeleteFunc(slices.Clone(args), func(v value) bool { return v.key != "" }), unknown(), unknown())
 	c := site{callee, name, owner, positional[0], positional[1], args, len(positional) - 2}
 	if v, ok := r.computes(c); ok {
