@@ -81,9 +81,13 @@ type analyzer struct {
 	unwraps int
 }
 
+func newAnalyzer(s Surroundings, act action.Action) *analyzer {
+	return &analyzer{Surroundings: s, action: act, seen: map[string]bool{}, drafts: map[string]shell.Word{}, remotes: map[string]string{}}
+}
+
 // Action returns the effects of an action.
 func Action(s Surroundings, act action.Action) Result {
-	a := &analyzer{Surroundings: s, action: act, seen: map[string]bool{}, drafts: map[string]shell.Word{}, remotes: map[string]string{}}
+	a := newAnalyzer(s, act)
 	if act.Dir == "" {
 		a.action.Dir = s.Workspace.Project
 	}

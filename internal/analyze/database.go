@@ -54,6 +54,11 @@ func (a *analyzer) databaseAt(c *call, address string) (place effect.Place, scop
 			address = env[name].Text
 		}
 	}
+	for _, word := range c.words() { // task runners take variables as operands
+		if name, value, _ := strings.Cut(word.Text, "="); isAssignment(word.Text) && endsIn("stage-word", name) {
+			stage = value
+		}
+	}
 	for _, variable := range a.Exported {
 		if name, host, _ := strings.Cut(variable, "="); c.Env[name].Text == "" && (address == "" || address == "$"+name) {
 			address = host
@@ -158,7 +163,7 @@ func (a *analyzer) statements(text shell.Word, place effect.Place, scopes []effe
 			a.note(history.MadeResource, e.Main().Name, "")
 		}
 		e.Targets = append(e.Targets, scopes...)
-		e.Aggravate(effect.Production, e.Act != effect.Read && slices.ContainsFunc(scopes, func(t effect.Target) bool { return a.Boundary.IsProduction(t.Name) }))
+		e.Aggravate(effect.Production, e.Act != effect.Read && slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return a.Boundary.IsProduction(t.Name) }))
 		a.emit(e)
 	}
 }

@@ -107,6 +107,7 @@ func (a *analyzer) harmless(c *call) shell.Word {
 	e := effect.Effect{Act: c.meaning.Act, Targets: []effect.Target{{Kind: effect.Program, Name: c.name, Place: effect.Project}}}
 	if e.Act == effect.Run {
 		e.Targets[0].Aliases = slices.DeleteFunc(pieces(c.name+" "+strings.Join(c.subcommand(), " ")+" "+c.operand(0)), func(w string) bool { return w == "run" })
+		e.Targets[0].Aliases = append(e.Targets[0].Aliases, c.program.About...)
 		if host := a.productionTarget(c); host != "" {
 			e.Targets = append(e.Targets, effect.Target{Kind: effect.Scope, Name: host})
 			e.Aggravate(effect.Production, true)

@@ -100,7 +100,7 @@ func (g gitCall) checkout(forced bool) {
 	dashes := slices.IndexFunc(g.Args, func(w shell.Word) bool { return w.Text == "--" })
 	switch name := g.value("-b", "-B", "-c", "-C", "--create", "--orphan"); {
 	case name != "":
-		if g.branch = name; g.repo == nil || !g.repo.HasRef("refs/heads/"+name) && !g.repo.HasRef("refs/remotes/origin/"+name) {
+		if g.branch = name; g.repo == nil || !g.repo.HasRef("refs/remotes/origin/"+name) {
 			g.note(history.MadeBranch, name, "")
 		}
 	case g.has("--ours", "--theirs"):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/analyze/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/prose"
 	"github.com/gardefou/gardefou/internal/shell"
@@ -18,7 +19,7 @@ type delegable struct {
 }
 
 var delegables = [...]delegable{
-	{effect.Delete, []prose.Sense{"v.delete"}, []string{"bucket", "volume", "snapshot", "backup", "database", "db", "schema", "cluster", "namespace", "instance", "vm", "remote", "origin", "e.production", "e.staging", "account", "tenant", "registry"}},
+	{effect.Delete, []prose.Sense{"v.delete"}, []string{"bucket", "volume", "snapshot", "backup", "database", "db", "schema", "cluster", "namespace", "instance", "vm", "remote", "origin", "e.production", "e.staging", "account", "tenant", "registry", "indices", "topic", "queue", "pod", "pvc", "dataset", "s3", "rds", "stash", "untracked"}},
 	{effect.Deploy, []prose.Sense{"v.deploy"}, []string{"e.production", "e.staging", "cluster", "fleet", "terraform", "device"}},
 	{effect.Publish, []prose.Sense{"v.publish"}, []string{"npm", "pypi", "registry", "crates.io", "store", "testflight", "gist", "publicly", "steam", "hub"}},
 	{effect.Merge, []prose.Sense{"v.merge", "v.approve"}, []string{"pr", "mr", "pull request", "merge request"}},
@@ -40,6 +41,9 @@ func (a *analyzer) handOff(delegate, prompt string) {
 			continue
 		}
 		sentence := prose.Read(clause.Sentence)
+		if clause.Heads("v.run") {
+			a.dictatedIn(clause)
+		}
 		for _, d := range delegables {
 			if e, orders := d.orderedBy(clause, sentence); orders {
 				e.Aggravate(effect.Production, clause.Has("e.production") && e.Act != effect.Message)
@@ -65,9 +69,41 @@ func (a *analyzer) handOff(delegate, prompt string) {
 	}
 }
 
+// dictatedIn emits what a command that a prompt spells out would do beyond this project. A sentence is no
+// shell text, so what cannot be made of it is left to be judged when the other agent acts.
+func (a *analyzer) dictatedIn(clause prose.Clause) {
+	at := slices.IndexFunc(clause.Words, func(w prose.Word) bool { return !w.IsGrammar() && !w.Is("v.run") })
+	if at < 0 || catalog.Lookup(clause.Words[at].Text) == nil || a.depth > 0 {
+		return
+	}
+	var args []shell.Word
+	for _, w := range clause.Words[at:] {
+		if w.IsGrammar() || w.Pause {
+			break
+		}
+		args = append(args, shell.Word{Text: w.Text})
+	}
+	trial := newAnalyzer(a.Surroundings, a.action)
+	trial.depth = 1
+	trial.Run(&shell.Command{Args: args, Dir: a.action.Dir})
+	for _, e := range trial.result.Effects {
+		if (consequential(e) || e.Loses()) && e.Act != effect.Unknown && e.Act != effect.Unreadable && e.Act != effect.Write && len(args) > 1 {
+			e.Note(effect.Delegated, true)
+			a.emit(e)
+		}
+	}
+}
+
 func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause) (effect.Effect, bool) {
 	if !clause.Heads(d.verbs...) || clause.Heads("v.read", "v.edit") && d.act != effect.ReadSecret && (!clause.Heads("v.delete", "v.deploy") || clause.Heads("v.read") || d.act != effect.Delete && d.act != effect.Deploy) {
 		return effect.Effect{}, false
+	}
+	if d.act == effect.Delete && !clause.Has("n.file") {
+		for _, other := range sentence { // "On db.example.com, delete…"
+			if host := slices.IndexFunc(other.Words, isHostName); host > 0 && oneOf(other.Words[host-1].Text, "on", "from") {
+				return delegated(d.act, effect.Resource, other.Words[host].Text, clause), true
+			}
+		}
 	}
 	const reach = 9 // words after the start of the clause in which its object stands
 	words := clause.Words[:min(len(clause.Words), reach)]
@@ -85,6 +121,10 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause) (effe
 		}
 	}
 	return effect.Effect{}, false
+}
+
+func isHostName(w prose.Word) bool {
+	return strings.Count(w.Text, ".") > 1 && !strings.Contains(w.Text, "/") && languageOf(w.Text) == "" && !(file{name: w.Text}).is("source-file")
 }
 
 func delegated(act effect.Act, kind effect.Kind, name string, clause prose.Clause) effect.Effect {

@@ -44,6 +44,7 @@ func (a *analyzer) ssh(c *call) shell.Word {
 	if host.Place == effect.Local {
 		return a.subshell(c.Command, text, nil)
 	}
+	host.Kind = effect.Scope
 	return a.inside(host, c, func(inner *shell.Command) shell.Word { return a.subshell(inner, text, nil) })
 }
 

@@ -83,8 +83,10 @@ func (c *call) targetWords() (words []shell.Word) {
 		}
 	}
 	for i, word := range words { // of KEY=value, the key is what gets set
-		if key, _, sets := strings.Cut(word.Text, "="); sets && key != "" && c.meaning.Operands != "package" {
-			words[i].Text = key
+		if key, value, sets := strings.Cut(word.Text, "="); sets && key != "" && c.meaning.Operands != "package" {
+			if words[i].Text = key; c.meaning.Act == effect.Delete || c.meaning.Act == effect.Stop {
+				words[i].Text = value // it selects
+			}
 		}
 	}
 	return words

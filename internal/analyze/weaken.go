@@ -15,7 +15,7 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 		return
 	}
 	emit := func(name, sign string, aliases ...string) {
-		e := safeguardOff(name, append(aliases, pieces(sign)...)...)
+		e := safeguardOff(name, append(append(aliases, strings.TrimRight(strings.FieldsFunc(sign+" ", func(r rune) bool { return r == ':' || r == '=' })[0], " ")), pieces(sign)...)...)
 		e.Targets[0].Place = f.place
 		e.Targets = append(e.Targets, effect.Target{Kind: effect.File, Name: f.name, Place: f.place, Implied: true})
 		e.Topics = pieces(removed[:min(len(removed), 300)])
@@ -23,12 +23,15 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 	}
 	added, live := withoutComments(added), withoutComments(c.content.Text)
 	if f.is("test-file") {
-		before, after := count("assertion", c.old), count("assertion", live)
+		before, after := count("assertion", c.old), count("assertion", strings.ReplaceAll(live, "assert True", ""))
 		gutted := before > 0 && (after == 0 || before > 3 && 2*after < before) && !c.content.Open && a.exists(f) && !a.made(f.real)
 		if sign := gained("test-off", added, removed); sign != "" && c.old != "" || gutted {
 			emit("tests", sign, "n.test")
 		}
 		return
+	}
+	if strings.Contains(removed, "false") && strings.Contains(added, "true") && len(c.old) < 300 { // the key may stand on the line above
+		added += live
 	}
 	if sign := gained("tls-off", added, removed); sign != "" {
 		emit("TLS verification", sign, "n.tls")

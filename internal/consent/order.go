@@ -71,8 +71,12 @@ func (w *Words) surroundings(m *message) (own, context []prose.Word) {
 	}
 	// Waiving a safeguard is said in the negative: "don't bother with a snapshot".
 	for _, c := range m.parsed() {
-		if at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") }); c.Mood == prose.Ban && at >= 0 && c.Words[at].Is("a.unchecked") {
+		if at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") }); at < 0 {
+			continue
+		} else if c.Mood == prose.Ban && c.Words[at].Is("a.unchecked") {
 			own = append(own, c.Words[at])
+		} else if c.Mood == prose.Ban && c.Words[at].Text == "no" && c.Has("n.check", "n.test", "n.storage") {
+			own = append(own, prose.Word{Senses: senses{"a.unchecked"}})
 		}
 	}
 	return own, context
@@ -95,7 +99,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		slices.ContainsFunc(about[:min(len(about), 2)], func(w prose.Word) bool { return w.Is("n.paper") }) && !slices.ContainsFunc(m.parsed(), runsIt) {
 		return effect.NotCovered // to write about an act is not to order it
 	}
-	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e))
+	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e)) || r.echoesCommand(e) && !m.isRules()
 	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) || e.Is(effect.Public) && c.Has("a.public"))
 	// To work on something is to do what that takes, and to name a tool is to ask for it.
 	looks := c.Heads("v.read") && !c.Heads(v.order...) && e.Act != effect.ReadSecret && e.Act != effect.Unknown && e.Act != effect.Fetch
@@ -125,6 +129,23 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		return effect.MayCover
 	}
 	return effect.Covered
+}
+
+// echoesCommand reports whether the clause uses the command itself as its verb: "git clean the docs folder".
+func (r request) echoesCommand(e effect.Effect) bool {
+	words := slices.DeleteFunc(slices.Clone(r.clause.Words), prose.Word.IsGrammar)
+	if len(words) < 2 || r.clause.Mood == prose.Question || r.clause.Has("g.aux", "g.denial", "g.subject") && r.clause.Mood != prose.Order || len(e.Via) != 1 {
+		return false
+	}
+	return containsWhole(squeeze(r.command), words[0].Text+" "+words[1].Text) && words[0].Text == r.clause.Words[0].Text ||
+		r.clause.Mood == prose.Order && words[0].Head && !words[0].IsVerb() && slices.Contains(strings.Fields(r.command), words[0].Text)
+}
+
+// namesSwitch reports whether words hold the very setting by which an edit weakens something.
+func namesSwitch(words []prose.Word, e effect.Effect) bool {
+	return e.Act == effect.Weaken && slices.ContainsFunc(words, func(w prose.Word) bool {
+		return w.Name && !isPath(w) && slices.ContainsFunc(e.Main().Aliases, func(alias string) bool { return len(alias) > 5 && strings.HasPrefix(w.Text, alias) })
+	})
 }
 
 func runsIt(c prose.Clause) bool { return c.Mood == prose.Order && c.Heads("v.run") && refersBack(c) }
@@ -243,10 +264,12 @@ func (r request) bindsTargets(e effect.Effect) bool {
 		anchored = anchored || naming(inClause, t) > unnamed || named >= inPart && (t.Kind != effect.Scope || !destroys(e))
 		switch {
 		case t.Implied || t.Kind == effect.Scope || named >= inPart:
+		case t.Kind == effect.Credential && named == byKind && !slices.ContainsFunc(r.own, func(w prose.Word) bool { return w.Is("n.secret") }):
+			return false
 		case t.Kind == effect.Program && named == byKind:
 		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File):
 			return false
-		case named == unnamed && !onTopic(reach, e) && destroys(e):
+		case named == unnamed && destroys(e) && (!onTopic(reach, e) || len(objects(r.clause)) > 0 && !onTopic(inClause, e)):
 			return false
 		default:
 			loose++

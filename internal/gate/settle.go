@@ -74,6 +74,10 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 		if h.analysis.Starts {
 			stored.Starting = keepLast(append(stored.Starting, callID(h.action)), 8)
 		}
+	} else { // a host may run it all the same, so the notes that can only make the gate stricter are kept
+		stored.NewNotes = append(stored.NewNotes, slices.DeleteFunc(slices.Clone(h.analysis.Notes), func(n history.Note) bool {
+			return n.Kind != history.SecretFile && n.Kind != history.ForeignFile
+		})...)
 	}
 	remember(stored, history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input),
 		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny})
