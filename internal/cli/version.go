@@ -26,8 +26,14 @@ func (a *app) versionCommand() *cobra.Command {
 	return command
 }
 
-// version is the tag or the commit that the Go toolchain stamped on the binary.
+// release is set by the linker in a packaged build.
+var release string
+
+// version is the release, or else the tag or the commit that the Go toolchain stamped on the binary.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

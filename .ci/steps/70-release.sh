@@ -1,0 +1,36 @@
+#!/bin/bash
+# Builds the .deb and installs from a fresh clone, then has both binaries replay a run outside the checkout.
+# Only this machine's target is built; `goreleaser release --snapshot --clean` builds all six. Needs dpkg-deb.
+set -euo pipefail
+version=2.11.2
+prefix="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/goreleaser-$version"
+
+if [ ! -x "$prefix/bin/goreleaser" ]; then
+	if command -v micromamba >/dev/null; then
+		micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "goreleaser=$version"
+	else
+		GOBIN="$prefix/bin" go install "github.com/goreleaser/goreleaser/v2@v$version"
+	fi
+fi
+
+for system in darwin windows; do
+	CGO_ENABLED=0 GOOS=$system go vet ./...
+done
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+git clone --quiet "file://$PWD" "$work/clone"
+cd "$work/clone"
+GOBIN="$work/installed" go install ./cmd/gardefou
+sed -i -e 's/goos: \[.*/goos: [linux]/' -e "s/goarch: \[.*/goarch: [$(go env GOARCH)]/" .goreleaser.yaml
+"$prefix/bin/goreleaser" release --snapshot --clean
+dpkg-deb --extract dist/*.deb "$work/package"
+cd "$work"
+rm -rf clone
+
+for binary in "$work/package/usr/bin/gardefou" "$work/installed/gardefou"; do
+	run=(env -i PATH=/usr/bin:/bin HOME="$(mktemp -d -p "$work")" "$binary")
+	"${run[@]}" version | grep '^gardefou v[0-9]'
+	"${run[@]}" replay package/usr/share/doc/gardefou/examples/first-run.jsonl | tee report
+	grep -q 'git push --force' report
+done
