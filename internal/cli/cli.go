@@ -80,7 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Long:  "gardefou lets a coding agent's routine work through without a prompt, stops what\nyou did not ask for, and tells the agent why.",
 		Example: `  gardefou replay     see what it would have done in your past runs
   gardefou install    switch it on for the agents on this machine`,
-		Version:       version(),
+		Version:       version(), // a template for it would make the linker keep every method, which slows the hook
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
@@ -91,7 +91,6 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate("gardefou {{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.home, "home", "", "the user's home `folder` (default $HOME)")
 	root.PersistentFlags().StringVar(&a.git, "git", "", "the `path` of git (default: the system's)")
 	root.AddCommand(a.commands()...)
