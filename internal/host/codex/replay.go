@@ -47,6 +47,9 @@ type item struct {
 	}
 }
 
+// scripted starts the id of a call that a script made in code mode.
+const scripted = "exec-"
+
 // maxPending bounds the calls whose results are awaited, for a rollout that lacks some.
 const maxPending = 256
 
@@ -62,7 +65,32 @@ func newReplay(id string) *replay {
 	return &replay{session: host.Session{ID: id, Presence: host.Chat}, pending: map[string]action.Action{}}
 }
 
+// idle reports whether a line plainly holds nothing for the gate. Such lines are most of a rollout, and
+// their start tells that without decoding them.
+func idle(line []byte) bool {
+	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte("}}")) {
+		return false
+	}
+	head := string(line[:min(len(line), 400)])
+	if _, item, ok := strings.Cut(head, `"item":{"type":"`); ok && strings.Contains(head, `"type":"item_completed"`) {
+		kind, id, _ := strings.Cut(item, `","id":"`)
+		return len(id) >= len(scripted) && !strings.HasSuffix(kind, "Message") && !strings.HasPrefix(id, scripted)
+	}
+	_, kind, _ := strings.Cut(head, `"type":"`)
+	if strings.HasPrefix(kind, "event_msg") || strings.HasPrefix(kind, "response_item") {
+		_, kind, _ = strings.Cut(kind, `"payload":{"type":"`)
+	}
+	switch kind, _, _ = strings.Cut(kind, `"`); kind {
+	case "token_count", "token_usage_record", "world_state", "compacted", "message", "reasoning", "agent_reasoning", "exec_command_end":
+		return true
+	}
+	return false
+}
+
 func (r *replay) read(line []byte) ([]host.Event, error) {
+	if idle(line) {
+		return nil, nil
+	}
 	var rec record
 	if json.Unmarshal(line, &rec) != nil {
 		return nil, host.ErrDamaged
@@ -139,7 +167,7 @@ func (r *replay) completed(raw json.RawMessage) ([]host.Event, error) {
 	if json.Unmarshal(raw, &kind) != nil {
 		return nil, host.ErrDamaged
 	}
-	if kind.Type != "UserMessage" && kind.Type != "AgentMessage" && !strings.HasPrefix(kind.ID, "exec-") {
+	if kind.Type != "UserMessage" && kind.Type != "AgentMessage" && !strings.HasPrefix(kind.ID, scripted) {
 		return nil, nil
 	}
 	var it item
