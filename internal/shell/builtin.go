@@ -10,6 +10,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// unknownArguments completes a command that may be called with anything.
+const unknownArguments = `"$ARGUMENTS"`
+
 func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 	args := in.fields(c.Args)
 	if len(args) == 0 {
@@ -25,8 +28,13 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 			put(&env, assign.Name.Value, in.single(assign.Value))
 		}
 	}
-	if body := in.funcs[args[0].Text]; body != nil {
-		return in.function(body, args, env, io), either
+	if in.budget.words += len(env); in.exhausted() { // the machine looks at each variable
+		return Opaque(), either
+	}
+	if f, defined := in.funcs[args[0].Text]; defined {
+		if out := in.invoke(f, args, c.Assigns, env, io); !f.doubtful {
+			return out, either
+		}
 	}
 	for len(args) > 1 && (args[0].Text == "builtin" || args[0].Text == "command") && !strings.HasPrefix(args[1].Text, "-") {
 		args = args[1:]
@@ -37,18 +45,44 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 	return in.machine.Run(&Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, Background: io.background, in: in}), either
 }
 
-func (in *interpreter) function(body *syntax.Stmt, args []Word, env map[string]Word, io streams) Word {
-	for name, value := range env {
-		in.set(name, value, true)
+// invoke reads a call to a function. The variables set for the call, and those that it makes local, end with it.
+func (in *interpreter) invoke(f function, args []Word, assigns []*syntax.Assign, env map[string]Word, io streams) (out Word) {
+	in.shadowed = append(in.shadowed, map[string]binding{})
+	for _, assign := range assigns {
+		if !in.exhausted() {
+			in.shadow(assign.Name.Value)
+			in.set(assign.Name.Value, env[assign.Name.Value], true)
+		}
 	}
 	outer := in.args
-	in.args = slices.Clone(args)
-	if len(outer) > 0 {
-		in.args[0] = outer[0]
+	for i, body := range f.bodies {
+		if in.args = slices.Clone(args); len(outer) > 0 {
+			in.args[0] = outer[0]
+		}
+		if i == 0 {
+			out, _ = in.statement(body, io)
+			continue
+		}
+		in.perhaps(func() {
+			printed, _ := in.statement(body, io)
+			out = Opaque(joinMarks(out.Marks, printed.Marks)...)
+		})
 	}
-	out, _ := in.statement(body, io)
-	in.args = outer
+	last := len(in.shadowed) - 1
+	for name, hidden := range in.shadowed[last] {
+		in.rebind(name, hidden)
+	}
+	in.args, in.shadowed = outer, in.shadowed[:last]
 	return out
+}
+
+// shadow makes a variable local to the function being read, if there is one.
+func (in *interpreter) shadow(name string) {
+	if last := len(in.shadowed) - 1; last >= 0 {
+		if _, already := in.shadowed[last][name]; !already {
+			in.shadowed[last][name] = in.binding(name)
+		}
+	}
 }
 
 // builtin carries out the commands that only change the shell's own state.
@@ -67,7 +101,9 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 			value.Marks = io.stdin.Marks
 		}
 		for _, name := range append(operands, Words("REPLY", "OPTARG")...) {
-			in.set(name.Text, value, false)
+			if !in.exhausted() {
+				in.set(name.Text, value, false)
+			}
 		}
 	case "printf":
 		if len(args) < 3 || args[1].Text != "-v" {
@@ -76,6 +112,9 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 		in.set(args[2].Text, Opaque(), false)
 	case "unset":
 		for _, name := range operands {
+			if in.exhausted() {
+				break
+			}
 			in.set(name.Text, Word{}, false)
 			delete(in.funcs, name.Text)
 		}
@@ -97,7 +136,7 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 	case "alias":
 		for _, definition := range operands {
 			if _, text, defines := strings.Cut(definition.Text, "="); defines {
-				in.traps = append(in.traps, text+" "+`"$ARGUMENTS"`)
+				in.traps = append(in.traps, text+" "+unknownArguments)
 			}
 		}
 	default:
@@ -146,29 +185,50 @@ func (in *interpreter) changeDir(operands []Word, io streams) {
 }
 
 func (in *interpreter) declare(c *syntax.DeclClause) {
-	export := c.Variant.Value == "export"
+	variant, flags := c.Variant.Value, ""
+	local := func() bool { return variant != "export" && variant != "readonly" && !strings.Contains(flags, "g") }
+	export := func() bool { return variant == "export" || strings.Contains(flags, "x") }
 	for _, assign := range c.Args {
-		if assign.Name != nil {
-			in.assign(assign, export)
-			continue
-		}
-		for _, word := range in.fields([]*syntax.Word{assign.Value}) {
-			if name, value, sets := strings.Cut(word.Text, "="); sets {
-				word.Text = value
-				in.set(name, word, export)
+		switch {
+		case in.exhausted():
+			return
+		case assign.Name == nil:
+			for _, word := range in.fields([]*syntax.Word{assign.Value}) {
+				if name, value, sets := strings.Cut(word.Text, "="); sets && !in.exhausted() {
+					word.Text = value
+					in.set(name, word, export())
+				} else if strings.HasPrefix(word.Text, "-") {
+					flags += word.Text
+				}
 			}
-			export = export || word.Text == "-x"
+		case strings.Contains(flags, "f"):
+			if export() { // any shell that is started from here may call it
+				in.traps = append(in.traps, assign.Name.Value+" "+unknownArguments)
+			}
+		case strings.Contains(flags, "n") && variant != "export":
+			in.machine.Unreadable("a variable in the command stands for another")
+		default:
+			if local() {
+				in.shadow(assign.Name.Value)
+			}
+			in.assign(assign, export())
 		}
 	}
 }
 
 func (in *interpreter) assign(a *syntax.Assign, export bool) {
+	if in.exhausted() {
+		return
+	}
 	name := a.Name.Value
 	switch {
 	case a.Array != nil:
 		var items []Word
 		if a.Append {
 			items = slices.Clone(in.lists[name])
+			if first, set := in.vars[name]; set && first.Text != "" {
+				items = []Word{first}
+			}
 		}
 		for _, element := range a.Array.Elems {
 			if element.Index != nil {

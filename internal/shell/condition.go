@@ -12,7 +12,7 @@ func test(args []Word) outcome {
 	if n := len(args); n > 0 && args[n-1].Text == "]" {
 		args = args[:n-1]
 	}
-	if slices.ContainsFunc(args, func(w Word) bool { return w.Open }) {
+	if slices.ContainsFunc(args, func(w Word) bool { return !w.certain() }) {
 		return either
 	}
 	switch words := Texts(args); {

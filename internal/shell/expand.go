@@ -20,42 +20,60 @@ const Stream = "/dev/fd/"
 type expansion struct {
 	in        *interpreter
 	printed   map[syntax.Node]Word
-	defaulted []string // variables that the word gives a default for
+	defaulted map[string]bool // variables that the word gives a default for
 	open      bool
 	marks     []Mark
-	entries   int // read for globs
+	assumed   bool
+	// replacing counts the bytes that a replacement such as ${x//a/b} may multiply; zero if there is none.
+	replacing int
 	globbed   bool
 }
 
 // substitutions reads every command inside a node once, whether or not its expansion would be reached.
 func (in *interpreter) substitutions(root syntax.Node) *expansion {
 	x := &expansion{in: in}
-	read := func(node syntax.Node, stmts []*syntax.Stmt) {
+	read := func(node syntax.Node, stmts []*syntax.Stmt, stdin *Word) {
+		if in.budget.statements++; in.exhausted() {
+			x.open = true
+			return
+		}
 		defer in.subshell()()
 		if x.printed == nil {
 			x.printed = map[syntax.Node]Word{}
 		}
-		x.printed[node], _ = in.list(stmts, streams{})
+		x.printed[node], _ = in.list(stmts, streams{stdin: stdin})
 	}
+	var replacedTo uint
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CmdSubst:
-			read(n, n.Stmts)
+			read(n, n.Stmts, nil)
 			return false
 		case *syntax.ProcSubst:
-			read(n, n.Stmts)
+			var stdin *Word
+			if n.Op == syntax.CmdOut {
+				stdin = new(Opaque())
+			}
+			read(n, n.Stmts, stdin)
 			return false
 		case *syntax.ExtGlob:
 			if strings.ContainsAny(n.Pattern.Value, "$`:") {
 				in.machine.Unreadable("a pattern in the command may run code")
 			}
 		case *syntax.ParamExp:
+			if n.Repl != nil && n.Repl.All {
+				x.replacing += int(n.End().Offset() - n.Pos().Offset())
+				if n.Pos().Offset() < replacedTo { // one inside another multiplies again
+					x.replacing += maxReplacing
+				}
+				replacedTo = n.End().Offset()
+			}
 			if n.Exp == nil || n.Param == nil {
 				break
 			}
 			switch n.Exp.Op {
 			case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-				x.defaulted = append(x.defaulted, n.Param.Value)
+				put(&x.defaulted, n.Param.Value, true)
 			case syntax.OtherParamOps:
 				if n.Exp.Word != nil && n.Exp.Word.Lit() == "P" {
 					in.machine.Unreadable("a prompt expansion in the command may run code")
@@ -67,8 +85,17 @@ func (in *interpreter) substitutions(root syntax.Node) *expansion {
 	return x
 }
 
+// maxReplacing bounds expansion.replacing. Past it, values are unknown.
+const maxReplacing = 4096
+
 func (x *expansion) take(w Word) string {
-	x.open, x.marks = x.open || w.Open, joinMarks(x.marks, w.Marks)
+	if x.replacing > 0 {
+		x.replacing += len(w.Text)
+	}
+	if !x.in.afford(0, len(w.Text)+1) || x.replacing > maxReplacing {
+		w = Word{Open: true, Marks: w.Marks}
+	}
+	x.open, x.assumed, x.marks = x.open || w.Open, x.assumed || w.assumed, joinMarks(x.marks, w.Marks)
 	return w.Text
 }
 
@@ -78,7 +105,7 @@ func (x *expansion) Get(name string) expand.Variable {
 	if (name == "@" || name == "*") && len(x.in.args) > 0 {
 		items, isList = x.in.args[1:], true
 	}
-	if isList {
+	if isList && x.in.afford(len(items), 0) {
 		list := make([]string, len(items))
 		for i, item := range items {
 			list[i] = x.take(item)
@@ -86,21 +113,27 @@ func (x *expansion) Get(name string) expand.Variable {
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
 	}
 	value := x.in.variable(name)
-	if _, set := x.in.vars[name]; !set && value.Open && syntax.ValidName(name) && slices.Contains(x.defaulted, name) {
+	if _, set := x.in.vars[name]; !set && value.Open && syntax.ValidName(name) && x.defaulted[name] {
+		x.assumed = true
 		return expand.Variable{}
 	}
 	if name == "IFS" || name == "PWD" && value.Open { // asked for by package expand itself
 		return expand.Variable{Set: true, Kind: expand.String, Str: value.Text}
 	}
-	return expand.Variable{Set: value.Text != "" || !slices.Contains(x.defaulted, name), Kind: expand.String, Str: x.take(value)}
+	return expand.Variable{Set: value.Text != "" || !x.defaulted[name], Kind: expand.String, Str: x.take(value)}
 }
 
 // Each is part of expand.Environ.
 func (x *expansion) Each(func(string, expand.Variable) bool) {}
 
+var errSpent = errors.New("past a limit")
+
 // Set is part of expand.WriteEnviron.
 func (x *expansion) Set(name string, value expand.Variable) error {
-	x.in.set(name, Word{Text: value.String(), Open: x.open, Marks: x.marks}, false)
+	if x.in.exhausted() {
+		return errSpent
+	}
+	x.in.set(name, Word{Text: value.String(), Open: x.open, Marks: x.marks, assumed: x.assumed}, false)
 	return nil
 }
 
@@ -120,21 +153,23 @@ func (x *expansion) config() *expand.Config {
 
 func (x *expansion) readDir(dir string) ([]fs.DirEntry, error) {
 	x.globbed = true
-	if x.entries > 10*MaxFields {
-		return nil, errors.New("too many files")
+	if x.in.budget.entries > maxEntries {
+		return nil, errSpent
 	}
 	entries, err := x.in.machine.ReadDir(dir)
-	x.entries += len(entries)
+	x.in.budget.entries += len(entries) + 1
 	return entries, err
 }
 
 func (x *expansion) word(text string) Word {
 	open := x.open || x.in.dir == "" && strings.Contains(text, "$PWD")
-	if len(text) > MaxText {
+	if !x.in.afford(0, len(text)) || len(text) > MaxText || x.replacing > maxReplacing {
 		return Opaque(x.marks...)
 	}
-	return Word{Text: text, Open: open, Marks: x.marks}
+	return Word{Text: text, Open: open, Marks: x.marks, assumed: x.assumed}
 }
+
+func span(word *syntax.Word) int { return max(int(word.End().Offset())-int(word.Pos().Offset()), 0) }
 
 // literal returns a word that needs no expansion.
 func literal(word *syntax.Word) (string, bool) {
@@ -146,6 +181,9 @@ func literal(word *syntax.Word) (string, bool) {
 func (in *interpreter) single(word *syntax.Word) Word {
 	if word == nil {
 		return Word{}
+	}
+	if !in.afford(1, span(word)) {
+		return Opaque()
 	}
 	if text, plain := literal(word); plain {
 		return Word{Text: text}
@@ -162,6 +200,9 @@ func (in *interpreter) document(r *syntax.Redirect) Word {
 	if r.Hdoc == nil {
 		return Word{}
 	}
+	if !in.afford(1, span(r.Hdoc)) {
+		return Opaque()
+	}
 	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) { // quoted
 		return Word{Text: r.Hdoc.Lit()}
 	}
@@ -176,11 +217,13 @@ func (in *interpreter) document(r *syntax.Redirect) Word {
 func (in *interpreter) fields(words []*syntax.Word) []Word {
 	fields := make([]Word, 0, len(words))
 	for _, word := range words {
+		if !in.afford(1, span(word)) {
+			return append(fields, Opaque())
+		}
 		if text, plain := literal(word); plain {
 			fields = append(fields, Word{Text: text})
-		} else if fields = append(fields, in.expand(word)...); len(fields) > 10*MaxFields {
-			in.machine.Unreadable(fmt.Sprintf("the command expands to more than the limit of %d words", 10*MaxFields))
-			break
+		} else {
+			fields = append(fields, in.expand(word)...)
 		}
 	}
 	return fields
@@ -194,7 +237,7 @@ func (in *interpreter) expand(word *syntax.Word) (fields []Word) {
 			in.machine.Unreadable(fmt.Sprintf("a word expands to more than the limit of %d", MaxFields))
 			return []Word{Opaque(x.marks...)}
 		}
-		if err != nil {
+		if err != nil || !in.afford(1, len(text)) {
 			return []Word{Opaque(x.marks...)}
 		}
 		patterns = append(patterns, text)
@@ -207,9 +250,12 @@ func (in *interpreter) expand(word *syntax.Word) (fields []Word) {
 		if x.globbed {
 			glob = strings.Join(patterns, " ")
 		}
-		if err == nil && len(matches) <= MaxFields && x.entries <= 10*MaxFields {
+		if err == nil && len(matches) <= MaxFields && in.budget.entries <= maxEntries {
 			texts = matches
 		} // otherwise the pattern stands for its matches, as it does when there are none
+	}
+	if x.replacing > maxReplacing {
+		return []Word{Opaque(x.marks...)}
 	}
 	for _, text := range texts {
 		field := x.word(text)

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ type interpreter struct {
 	machine Machine
 	budget  *Budget
 	traps   []string
+	// shadowed holds, for each function being read, what its local variables hide.
+	shadowed []map[string]binding
 }
 
 // streams is what a statement inherits from the ones around it.
@@ -48,6 +49,9 @@ func (o outcome) negated() outcome {
 }
 
 func (in *interpreter) text(text string, io streams) Word {
+	if len(text) <= MaxText && !in.afford(0, len(text)) {
+		return Opaque()
+	}
 	file, err := parse(text)
 	if err != nil {
 		in.machine.Unreadable(err.Error())
@@ -59,6 +63,9 @@ func (in *interpreter) text(text string, io streams) Word {
 
 func (in *interpreter) list(stmts []*syntax.Stmt, io streams) (out Word, status outcome) {
 	for i, stmt := range stmts {
+		if in.exhausted() {
+			return Opaque(out.Marks...), either
+		}
 		each := io
 		each.guarded = io.guarded && i == len(stmts)-1
 		var printed Word
@@ -69,10 +76,7 @@ func (in *interpreter) list(stmts []*syntax.Stmt, io streams) (out Word, status 
 }
 
 func (in *interpreter) statement(stmt *syntax.Stmt, io streams) (Word, outcome) {
-	in.budget.statements++
-	if in.budget.statements > MaxCommands || in.budget.depth > MaxNesting {
-		in.machine.Unreadable(fmt.Sprintf("the command is past the limit of %d statements or %d levels", MaxCommands, MaxNesting))
-		in.budget.statements = MaxCommands
+	if in.budget.statements++; in.exhausted() {
 		return Opaque(), either
 	}
 	in.budget.depth++
@@ -85,6 +89,9 @@ func (in *interpreter) statement(stmt *syntax.Stmt, io streams) (Word, outcome) 
 	dir := in.dir
 	outputs := in.redirect(stmt.Redirs, &io)
 	out, status := in.command(stmt.Cmd, io)
+	if slices.ContainsFunc(stmt.Redirs, toStderr) {
+		out = Word{}
+	}
 	for _, output := range outputs {
 		content := Opaque()
 		if output.stdout {
@@ -137,7 +144,7 @@ func (in *interpreter) command(command syntax.Command, io streams) (out Word, st
 		return in.repeat(slices.Concat(c.Cond, c.Do), io), either
 	case *syntax.FuncDecl:
 		if c.Name != nil {
-			put(&in.funcs, c.Name.Value, c.Body)
+			put(&in.funcs, c.Name.Value, function{bodies: []*syntax.Stmt{c.Body}})
 		}
 	case *syntax.DeclClause:
 		in.declare(c)
@@ -166,28 +173,65 @@ func (in *interpreter) binary(c *syntax.BinaryCmd, io streams) (Word, outcome) {
 		io.stdin = &piped
 		return in.statement(c.Y, io)
 	}
+	if c.Op == syntax.AndStmt {
+		return in.chain(c, io)
+	}
 	first := io
 	first.guarded = true
 	out, status := in.statement(c.X, first)
-	if status == known(c.Op == syntax.OrStmt) {
+	switch status {
+	case succeeds:
+		return out, status
+	case fails:
+		printed, last := in.statement(c.Y, io)
+		return out.Plus(printed), last
+	}
+	in.perhaps(func() { // the output is one side's or the other's
+		if printed, _ := in.statement(c.Y, io); printed.Text != "" {
+			out = Opaque(joinMarks(out.Marks, printed.Marks)...)
+		}
+	})
+	return out, either
+}
+
+// chain reads statements joined by &&. Each is read as if those before it succeeded, but what follows the
+// chain cannot count on that.
+func (in *interpreter) chain(c *syntax.BinaryCmd, io streams) (out Word, status outcome) {
+	links := []*syntax.Stmt{c.Y}
+	for {
+		inner, nested := c.X.Cmd.(*syntax.BinaryCmd)
+		if !nested || inner.Op != syntax.AndStmt || c.X.Negated || len(c.X.Redirs) > 0 {
+			break
+		}
+		c, links = inner, append(links, inner.Y)
+	}
+	from, watched := in.dir, io.guarded
+	io.guarded = true
+	var broken *scope // as it is if the chain breaks at its first doubtful link
+	out, status = in.statement(c.X, io)
+	for _, link := range slices.Backward(links) {
+		if status == fails {
+			break
+		}
+		if status == either && broken == nil {
+			broken = new(in.clone())
+		}
+		var printed Word
+		printed, status = in.statement(link, io)
+		out = out.Plus(printed)
+	}
+	if broken == nil {
 		return out, status
 	}
-	if c.Op == syntax.OrStmt && status == either {
-		// The output is one side's or the other's.
-		in.perhaps(func() {
-			printed, _ := in.statement(c.Y, io)
-			if printed.Text != "" {
-				out = Opaque(joinMarks(out.Marks, printed.Marks)...)
-			}
-		})
-		return out, either
+	if !watched {
+		broken.dir = in.dir // a cd is taken to succeed where the folder exists
+		broken.astray = in.dir != from && in.dir != "" && !in.machine.IsDir(in.dir)
+		in.merge(*broken)
 	}
-	io.guarded = true
-	printed, last := in.statement(c.Y, io)
-	if status == either && last == succeeds {
-		last = either
+	if status == succeeds {
+		status = either
 	}
-	return out.Plus(printed), last
+	return out, status
 }
 
 func (in *interpreter) conditional(c *syntax.IfClause, io streams) Word {
@@ -215,13 +259,16 @@ func (in *interpreter) conditional(c *syntax.IfClause, io streams) Word {
 
 func (in *interpreter) choice(c *syntax.CaseClause, io streams) (out Word) {
 	subject := in.single(c.Word)
-	sure := !subject.Open
+	sure := subject.certain()
 	for _, item := range c.Items {
+		if in.budget.statements++; in.exhausted() {
+			return Opaque(out.Marks...)
+		}
 		matches := false
 		for _, pattern := range item.Patterns {
 			word := in.single(pattern)
 			// path.Match differs from the shell over slashes, and quoting is lost by now.
-			plain := !word.Open && (pattern.Lit() != "" || !strings.ContainsAny(word.Text, `*?[\`))
+			plain := word.certain() && !strings.Contains(pattern.Lit(), `\`) && (pattern.Lit() != "" || !strings.ContainsAny(word.Text, `*?[(\`))
 			hit, err := path.Match(flatten(word.Text), flatten(subject.Text))
 			sure = sure && plain && err == nil && !strings.Contains(word.Text, "[") && item.Op == syntax.Break
 			matches = matches || hit
@@ -255,6 +302,9 @@ func (in *interpreter) forLoop(c *syntax.ForClause, io streams) (out Word) {
 		items = in.args[1:]
 	}
 	for i, item := range items {
+		if in.exhausted() {
+			return Opaque(out.Marks...)
+		}
 		if i >= maxRounds && item.Glob != "" && item.Glob == items[i-maxRounds].Glob {
 			if i+1 < len(items) && items[i+1].Glob == item.Glob {
 				continue
@@ -282,7 +332,7 @@ func (in *interpreter) repeat(body []*syntax.Stmt, io streams) (out Word) {
 func (in *interpreter) arithmetic(node syntax.Node) {
 	in.substitutions(node)
 	syntax.Walk(node, func(node syntax.Node) bool {
-		if name, ok := node.(*syntax.Lit); ok && syntax.ValidName(name.Value) {
+		if name, ok := node.(*syntax.Lit); ok && syntax.ValidName(name.Value) && !in.exhausted() {
 			in.set(name.Value, Opaque(), false)
 		}
 		return true
@@ -294,9 +344,16 @@ type output struct {
 	stdout, appends bool
 }
 
+func toStderr(r *syntax.Redirect) bool {
+	return r.Op == syntax.DplOut && (r.N == nil || r.N.Value == "1") && r.Word.Lit() == "2"
+}
+
 // redirect applies the input redirections to io, and returns the files to be written.
 func (in *interpreter) redirect(redirects []*syntax.Redirect, io *streams) (outputs []output) {
 	for _, r := range redirects {
+		if in.budget.statements++; in.exhausted() {
+			break
+		}
 		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
 			io.stdin = new(in.document(r))
 			continue
@@ -310,6 +367,7 @@ func (in *interpreter) redirect(redirects []*syntax.Redirect, io *streams) (outp
 		case syntax.DplIn:
 		default:
 			if r.Op == syntax.DplOut && strings.Trim(target.Text, "0123456789-") == "" {
+				io.shown = io.shown || toStderr(r)
 				continue
 			}
 			stdout := r.N == nil || r.N.Value == "1"

@@ -17,7 +17,40 @@ type scope struct {
 	vars     map[string]Word
 	lists    map[string][]Word
 	exported map[string]Word // replaced on change, since commands keep it
-	funcs    map[string]*syntax.Stmt
+	funcs    map[string]function
+}
+
+// function is what a name may stand for.
+type function struct {
+	bodies []*syntax.Stmt // one for each branch that defined it
+	// doubtful says that some branch left it undefined, so that the name may still run a program.
+	doubtful bool
+}
+
+// binding is what a name stood for before a function made it local.
+type binding struct {
+	value         Word
+	list          []Word
+	set, exported bool
+}
+
+func (s *scope) binding(name string) binding {
+	value, set := s.vars[name]
+	_, exported := s.exported[name]
+	return binding{value, s.lists[name], set, exported}
+}
+
+func (s *scope) rebind(name string, b binding) {
+	s.set(name, b.value, b.exported)
+	if _, exported := s.exported[name]; exported && !b.exported {
+		delete(s.exported, name) // set has just replaced the map
+	}
+	if !b.set {
+		delete(s.vars, name)
+	}
+	if b.list != nil {
+		put(&s.lists, name, b.list)
+	}
 }
 
 func (s scope) clone() scope {
@@ -47,7 +80,7 @@ func (s *scope) merge(other scope) {
 		s.dir = ""
 	}
 	s.astray = s.astray || other.astray
-	if len(s.args) != len(other.args) {
+	if !slices.EqualFunc(s.args, other.args, func(a, b Word) bool { return a.Text == b.Text }) {
 		s.args = openArgs(s.args)
 	}
 	for name, theirs := range other.vars {
@@ -57,18 +90,32 @@ func (s *scope) merge(other scope) {
 			s.set(name, theirs, export)
 		case ours.Text != theirs.Text:
 			s.set(name, Word{Text: "$" + name, Open: true, Marks: joinMarks(ours.Marks, theirs.Marks)}, export)
+		case !slices.Equal(ours.Marks, theirs.Marks) || ours.assumed != theirs.assumed:
+			s.set(name, ours.Plus(Word{Marks: theirs.Marks, assumed: theirs.assumed}), export)
 		}
 	}
 	for name, theirs := range other.lists {
 		if ours := s.lists[name]; !slices.Equal(Texts(ours), Texts(theirs)) {
-			put(&s.lists, name, slices.Concat(ours, theirs))
+			both := slices.Concat(ours, theirs)
+			if len(both) > MaxFields {
+				both = []Word{Opaque()}
+			}
+			put(&s.lists, name, both)
 		}
 	}
-	for name, body := range other.funcs {
-		if ours, set := s.funcs[name]; set && ours != body {
-			body = &syntax.Stmt{Cmd: &syntax.Block{Stmts: []*syntax.Stmt{ours, body}}}
+	for name, ours := range s.funcs {
+		if _, both := other.funcs[name]; !both {
+			s.funcs[name] = function{ours.bodies, true}
 		}
-		put(&s.funcs, name, body)
+	}
+	for name, theirs := range other.funcs {
+		ours, both := s.funcs[name]
+		for _, body := range theirs.bodies {
+			if !slices.Contains(ours.bodies, body) {
+				ours.bodies = append(slices.Clip(ours.bodies), body)
+			}
+		}
+		put(&s.funcs, name, function{ours.bodies, !both || ours.doubtful || theirs.doubtful})
 	}
 }
 

@@ -13,14 +13,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Limits on what is read. Text past one is reported as unreadable.
-const (
-	MaxText     = 256 << 10 // bytes in one command or script
-	MaxNesting  = 400       // brackets, blocks and function calls
-	MaxCommands = 5000      // statements in one action, scripts and loops included
-	MaxFields   = 10000     // words from one brace expansion or glob
-)
-
 // Mark is something that a Machine knows about where a word came from. It follows the word through pipes,
 // substitutions and variables.
 type Mark struct{ Kind, Name string }
@@ -31,6 +23,8 @@ type Word struct {
 	Open  bool   // some part could not be resolved
 	Glob  string // the pattern that it was expanded from, if any
 	Marks []Mark
+
+	assumed bool // it took a default for a variable that the environment may well set
 }
 
 // Hole stands in Word.Text for output that is not known.
@@ -51,16 +45,22 @@ func (w Word) Marked(kind string) (string, bool) {
 
 // Plus returns the word followed by another.
 func (w Word) Plus(next Word) Word {
-	sum := Word{Text: w.Text + next.Text, Open: w.Open || next.Open, Marks: joinMarks(w.Marks, next.Marks)}
+	sum := Word{Text: w.Text + next.Text, Open: w.Open || next.Open, Marks: joinMarks(w.Marks, next.Marks), assumed: w.assumed || next.assumed}
 	if len(sum.Text) > MaxText {
 		return Opaque(sum.Marks...)
 	}
 	return sum
 }
 
+// certain reports whether the word's text is sure enough to rule a branch out.
+func (w Word) certain() bool { return !w.Open && !w.assumed }
+
+// maxMarks bounds a word's marks. The first of each kind is always kept.
+const maxMarks = 32
+
 func joinMarks(marks, more []Mark) []Mark {
 	for _, mark := range more {
-		if !slices.Contains(marks, mark) {
+		if !slices.ContainsFunc(marks, func(m Mark) bool { return m == mark || len(marks) >= maxMarks && m.Kind == mark.Kind }) {
 			marks = append(slices.Clip(marks), mark)
 		}
 	}
@@ -116,9 +116,6 @@ type Machine interface {
 	// Unreadable is told of anything that may run but cannot be read.
 	Unreadable(why string)
 }
-
-// Budget is shared by all the text read for one action. The zero value is a full budget.
-type Budget struct{ statements, depth int }
 
 // Start is the state in which a shell begins.
 type Start struct {
