@@ -20,8 +20,12 @@ func ParseAddress(text string) (a Address) {
 	if scheme, rest, ok := strings.Cut(text, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
 		a.Scheme, text = strings.ToLower(scheme), rest
 	}
-	if end := strings.IndexAny(text, `/?#\`); end >= 0 {
+	if end := strings.IndexAny(text, "/?#"); end >= 0 {
 		text, a.Path = text[:end], strings.TrimPrefix(text[end:], "/")
+	}
+	if strings.Contains(text, `\`) { // clients disagree on which host this names, so it matches none
+		a.Host = strings.ToLower(text) + `\`
+		return a
 	}
 	if at := strings.LastIndexByte(text, '@'); at >= 0 {
 		a.User, text = text[:at], text[at+1:]

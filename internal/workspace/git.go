@@ -10,21 +10,25 @@ import (
 	"time"
 )
 
-// gitTimeout bounds one call to git.
+// gitTimeout bounds all of one decision's calls to git together.
 const gitTimeout = 5 * time.Second
 
 // git runs a plumbing command with none of the programs that the repository's configuration can name.
 func (r *Repo) git(args ...string) (string, error) {
-	overrides := []setting{{"core.fsmonitor", "false"}, {"core.hooksPath", os.DevNull}, {"safe.directory", "*"}}
+	overrides := []setting{{"core.fsmonitor", ""}, {"core.hooksPath", os.DevNull}, {"safe.directory", "*"}}
 	if r.mayNameFilters() {
 		keys, err := r.spawn(overrides, "config", "--null", "--name-only", "--list")
 		if err != nil {
 			return "", err
 		}
 		for key := range strings.SplitSeq(keys, "\x00") {
-			if strings.HasPrefix(key, "filter.") {
-				overrides = append(overrides, setting{key, ""})
+			if !strings.HasPrefix(key, "filter.") {
+				continue
 			}
+			if strings.Contains(key, "=") {
+				return "", errors.New("the repository has a filter that cannot be switched off")
+			}
+			overrides = append(overrides, setting{key, ""})
 		}
 	}
 	return r.spawn(overrides, args...)
@@ -44,16 +48,17 @@ func (r *Repo) spawn(overrides []setting, args ...string) (string, error) {
 	if program == "" {
 		return "", errors.New("git was not found")
 	}
-	ctx, cancel := context.WithTimeout(r.w.ctx, gitTimeout)
+	ctx, cancel := context.WithTimeout(r.w.ctx, gitTimeout-r.w.inGit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
+	defer func(began time.Time) { r.w.inGit += time.Since(began) }(time.Now())
+	var options []string // as arguments, because git before 2.31 ignores settings in the environment
+	for _, s := range overrides {
+		options = append(options, "-c", s.key+"="+s.value)
+	}
+	cmd := exec.CommandContext(ctx, program, append(options, args...)...)
 	cmd.Dir, cmd.WaitDelay = r.Root, 100*time.Millisecond
 	cmd.Env = []string{"GIT_DIR=" + r.gitDir, "GIT_WORK_TREE=" + r.Root, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull,
-		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
-		"GIT_CONFIG_COUNT=" + strconv.Itoa(len(overrides))}
-	for i, s := range overrides {
-		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+strconv.Itoa(i)+"="+s.key, "GIT_CONFIG_VALUE_"+strconv.Itoa(i)+"="+s.value)
-	}
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"}
 	out, err := cmd.Output()
 	return string(out), err
 }
@@ -98,6 +103,8 @@ func (r *Repo) Status(tracked bool, paths ...string) ([]Dirty, error) {
 	for _, path := range paths {
 		if !strings.ContainsAny(path, "*?") {
 			path = ":(literal)" + path
+		} else if strings.Contains(path, "[") { // a bracket may be part of a folder's name
+			args = append(args, strings.ReplaceAll(path, "[", "[[]"))
 		}
 		args = append(args, path)
 	}
@@ -151,21 +158,4 @@ func (r *Repo) Stranded(rev, branch, keep string) ([]Commit, error) {
 		}
 	}
 	return commits, err
-}
-
-// StagedLines returns the lines that the next commit adds, by file.
-func (r *Repo) StagedLines() (map[string]string, error) {
-	out, err := r.git("diff-index", "--cached", "--patch", "--unified=0", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "HEAD", "--")
-	added := map[string]string{}
-	for _, patch := range strings.Split(out, "\n+++ b/")[1:] {
-		name, hunks, _ := strings.Cut(patch, "\n")
-		var lines strings.Builder
-		for line := range strings.Lines(hunks) {
-			if text, adds := strings.CutPrefix(line, "+"); adds {
-				lines.WriteString(text)
-			}
-		}
-		added[Join(r.Root, strings.TrimSpace(name))] = lines.String()
-	}
-	return added, err
 }

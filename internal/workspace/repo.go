@@ -35,10 +35,9 @@ func (w *Workspace) Repo(path string) *Repo {
 }
 
 func (w *Workspace) open(root string) *Repo {
-	repo := &Repo{w: w, Root: root, gitDir: filepath.Join(root, ".git")}
+	repo := &Repo{w: w, Root: root, gitDir: w.Real(filepath.Join(root, ".git"))}
 	switch w.Look(repo.gitDir) {
 	case IsFolder:
-		repo.Common = repo.gitDir
 	case IsFile:
 		text, _ := w.ReadFile(repo.gitDir)
 		target, ok := strings.CutPrefix(strings.TrimSpace(text), "gitdir: ")
@@ -46,11 +45,11 @@ func (w *Workspace) open(root string) *Repo {
 			return nil
 		}
 		repo.gitDir = w.Real(Join(root, target))
-		repo.Common = w.Real(Join(repo.gitDir, repo.line(repo.gitDir, "commondir")))
-		if !w.reaches(repo.gitDir) || !w.reaches(repo.Common) {
-			return nil
-		}
 	default:
+		return nil
+	}
+	repo.Common = w.Real(Join(repo.gitDir, repo.line(repo.gitDir, "commondir")))
+	if repo.gitDir == "" || repo.Common == "" || !w.reaches(repo.gitDir) || !w.reaches(repo.Common) {
 		return nil
 	}
 	return repo
@@ -105,6 +104,16 @@ func (r *Repo) RemoteURLs() (urls []string) {
 	return urls
 }
 
+func uncommented(line string) string {
+	quoted := false
+	for i, c := range line {
+		if quoted = quoted != (c == '"'); !quoted && (c == '#' || c == ';') {
+			return line[:i]
+		}
+	}
+	return line
+}
+
 func (r *Repo) config() []setting {
 	if r.loaded {
 		return r.settings
@@ -112,7 +121,7 @@ func (r *Repo) config() []setting {
 	r.loaded = true
 	section := ""
 	for line := range strings.Lines(r.line(r.Common, "config")) {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(uncommented(line))
 		if header, ok := strings.CutPrefix(line, "["); ok {
 			header, line, _ = strings.Cut(header, "]")
 			name, subsection, nested := strings.Cut(header, " ")

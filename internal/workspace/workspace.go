@@ -34,6 +34,7 @@ type Workspace struct {
 	ctx   context.Context
 	real  map[string]string
 	repos map[string]*Repo
+	inGit time.Duration // spent waiting for git so far
 }
 
 // New returns the workspace for one decision. ctx bounds its calls to git.
@@ -67,13 +68,17 @@ func (w *Workspace) reaches(path string) bool {
 	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
 }
 
-// maxLinks bounds the symbolic links followed in one path.
-const maxLinks = 40
+// Bounds on one path: the symbolic links followed, and the names in it.
+const (
+	maxLinks = 40
+	maxNames = 256
+)
 
 // Real resolves an absolute path as the kernel would: links are followed, dangling ones too, before ".." is
-// applied. The part that does not exist is kept as it is. A loop of links gives the empty string.
+// applied. The part that does not exist is kept as it is. A loop of links, or a path past the bounds, gives the
+// empty string.
 func (w *Workspace) Real(path string) string {
-	if path == "" {
+	if path == "" || strings.Count(filepath.ToSlash(path), "/") > maxNames {
 		return ""
 	}
 	links := 0
@@ -168,21 +173,6 @@ func (w *Workspace) ReadFile(path string) (string, error) {
 	return string(text), err
 }
 
-// Head returns the first bytes of a regular file of any size.
-func (w *Workspace) Head(path string) string {
-	if !w.reaches(w.Real(path)) {
-		return ""
-	}
-	file, _, err := textfile.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	head := make([]byte, 256)
-	n, _ := file.Read(head)
-	return string(head[:n])
-}
-
 // ReadDir lists a folder.
 func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
 	if w.Confined && !w.reaches(w.Real(path)) {
@@ -194,11 +184,7 @@ func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
 // Place says where a real path lies.
 func (w *Workspace) Place(path string) effect.Place {
 	switch {
-	case Within(path, w.Project) && (!Within(w.Home, w.Project) || !w.dotted(path)):
-		return effect.Project
-	case slices.ContainsFunc(w.Folders, func(folder string) bool { return Within(path, w.Real(folder)) && !w.dotted(path) }):
-		return effect.Project
-	case w.inWorktree(path):
+	case w.covers(w.Project, path), slices.ContainsFunc(w.Folders, func(folder string) bool { return w.covers(w.Real(folder), path) }), w.inWorktree(path):
 		return effect.Project
 	case Within(path, w.Home):
 		if Within(path, filepath.Join(w.Home, ".cache")) || Within(path, filepath.Join(w.Home, "Library", "Caches")) ||
@@ -208,25 +194,37 @@ func (w *Workspace) Place(path string) effect.Place {
 		return effect.Elsewhere
 	case TempRoot(path) != "":
 		return effect.Scratch
-	}
-	for _, dir := range [...]string{"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/dev", "/proc", "/sys", "/var", "/run",
-		"/opt", "/Library", "/System", "/Applications", "/private/etc", "/private/var", `C:\Windows`, `C:\Program Files`} {
-		if Within(path, dir) {
-			return effect.System
-		}
+	case isSystem(path):
+		return effect.System
 	}
 	return effect.Elsewhere
 }
 
-// dotted reports whether a path is among the hidden files of the home folder, which stay the user's own
-// even when the agent was started there.
-func (w *Workspace) dotted(path string) bool {
-	return Within(path, w.Home) && strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".")
+func isSystem(path string) bool {
+	for _, dir := range [...]string{"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/dev", "/proc", "/sys", "/var", "/run",
+		"/opt", "/Library", "/System", "/Applications", "/private/etc", "/private/var", `C:\Windows`, `C:\Program Files`} {
+		if Within(path, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// covers reports whether working in a folder makes a path part of the project. The hidden files of the home
+// folder stay the user's own, and the system's files the system's, even when the agent was started above them.
+func (w *Workspace) covers(folder, path string) bool {
+	if !Within(path, folder) {
+		return false
+	}
+	if Within(w.Home, folder) && Within(path, w.Home) {
+		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".")
+	}
+	return filepath.Dir(folder) != folder || !isSystem(path)
 }
 
 func (w *Workspace) inWorktree(path string) bool {
 	own := w.Repo(w.Project)
-	if own == nil || own.Root == w.Home {
+	if own == nil || Within(w.Home, own.Root) {
 		return false
 	}
 	other := w.Repo(path)
