@@ -27,6 +27,9 @@ func (r Rule) Fixed() bool { return r.Hard || r.Personal || r.Name == "unreadabl
 
 // Match returns the first rule that applies to an effect and is not switched off, or nil if the effect is routine.
 func Match(e effect.Effect, off []string) *Rule {
+	if !slices.Contains(effect.Acts(), e.Act) { // no rule would apply, and it would pass for routine
+		e.Act = effect.Unknown
+	}
 	for i := range rules {
 		if rule := &rules[i]; rule.applies(e) && (rule.Fixed() || !slices.Contains(off, rule.Name)) {
 			return rule
