@@ -29,6 +29,8 @@ func count(b *store.Breaker, r ruling, presence Presence) (_ ruling, stop bool) 
 	switch {
 	case b.Stopped && presence == Unattended:
 		return ruling{action.Deny, action.StepBreaker, r.rule, stoppedReason}, true
+	case b.Paused && presence == Unattended && r.step != action.StepTier1: // whoever was to resume it has left
+		return ruling{action.Deny, action.StepBreaker, r.rule, stoppedReason}, true
 	case b.Paused && r.step != action.StepTier1 && (r.verdict != action.Deny || reviewed(r.step)):
 		return ruling{action.Ask, action.StepBreaker, r.rule, pausedReason(r)}, false
 	case r.verdict == action.Allow:
@@ -61,7 +63,12 @@ func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
 	if step == action.StepRule || step == action.StepFault || step == action.StepPause || step == action.StepHardLimit {
 		ask.Effects = append(ask.Effects, h.callKey())
 	}
-	stored.Asks = keepLast(append(slices.DeleteFunc(stored.Asks, func(a store.Ask) bool { return a.Call == ask.Call && !a.Approved }), ask), maxAsks)
+	stored.Asks = keepLast(append(stored.Asks, ask), maxAsks)
+}
+
+// dropOpenAsk forgets an earlier question under this call's id, which this call's result would seem to approve.
+func (h *hearing) dropOpenAsk(stored *store.Run) {
+	stored.Asks = slices.DeleteFunc(stored.Asks, func(a store.Ask) bool { return !a.Approved && a.Call == callID(h.action) })
 }
 
 // approvalKey is what an approval covers: the same effect on the same target. Where the target is not

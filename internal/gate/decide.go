@@ -51,7 +51,7 @@ func (h *hearing) judge() ruling {
 	if r, ok := h.gateOff(); ok {
 		return r
 	}
-	if err := errors.Join(h.options.Fault, h.session.Fault, rulesErr); err != nil {
+	if err := errors.Join(h.options.Fault, h.session.Fault, rulesErr, incomplete(h.action)); err != nil {
 		return fault(err)
 	}
 	if rule := permissions.Asks(subject); rule != nil {
@@ -67,6 +67,19 @@ func (h *hearing) judge() ruling {
 		return ruling{action.Allow, action.StepTier2, "", "It is an ordinary edit in the project."}
 	}
 	return h.review()
+}
+
+// incomplete says what an action lacks. It would have no effects, and so pass for routine.
+func incomplete(a action.Action) error {
+	switch {
+	case a.Kind == action.Shell && a.Command == "":
+		return errors.New("the call has no command")
+	case a.Kind == action.Fetch && (len(a.URLs) == 0 || slices.Contains(a.URLs, "")):
+		return errors.New("the call has no address")
+	case a.Kind == action.Edit && (len(a.Changes) == 0 || slices.ContainsFunc(a.Changes, func(c action.Change) bool { return c.Path == "" })):
+		return errors.New("the call names no file to change")
+	}
+	return nil
 }
 
 func (h *hearing) permissions() (*rules.Set, error) {
@@ -136,9 +149,14 @@ func (g *Gate) Decide(ctx context.Context, s Session, a action.Action) action.De
 }
 
 // Explain is Decide, returning the whole record that goes to the log.
-func (g *Gate) Explain(ctx context.Context, s Session, a action.Action) store.Record {
+func (g *Gate) Explain(ctx context.Context, s Session, a action.Action) (record store.Record) {
 	began := time.Now()
 	h := &hearing{run: g.newRun(ctx, s), action: a}
+	defer func() {
+		if crash := recover(); crash != nil { // in the store or the transcript, so nothing more is asked of them
+			record = h.recordOf(h.present(crashed(crash), false), began)
+		}
+	}()
 	if err := h.sync(a.ID); err != nil {
 		return h.settle(h.withoutState(err), began)
 	}
@@ -148,11 +166,13 @@ func (g *Gate) Explain(ctx context.Context, s Session, a action.Action) store.Re
 	return h.settle(h.judgeSafely(), began)
 }
 
+func crashed(cause any) ruling { return fault(fmt.Errorf("internal error: %v", cause)) }
+
 // judgeSafely turns a crash, or a failure to read the run's memory, into a fault.
 func (h *hearing) judgeSafely() (r ruling) {
 	defer func() {
 		if crash := recover(); crash != nil {
-			r = fault(fmt.Errorf("internal error: %v", crash))
+			r = crashed(crash)
 		}
 	}()
 	r = h.judge()

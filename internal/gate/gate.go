@@ -42,6 +42,10 @@ type Gate struct{ options Options }
 // New does no work.
 func New(options Options) *Gate { return &Gate{options} }
 
+// shadow reports whether verdicts are left to the host. A configuration with a fault cannot ask for that,
+// since the part that was not read may rule it out.
+func (g *Gate) shadow() bool { return g.options.Config.Mode == config.Shadow && g.options.Fault == nil }
+
 // Presence says who can answer a question.
 type Presence int
 

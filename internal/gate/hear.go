@@ -37,7 +37,9 @@ func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) 
 // Hear records what a human said.
 func (g *Gate) Hear(ctx context.Context, s Session, message history.Message) error {
 	r := g.newRun(ctx, s)
-	message = r.vetted(message)
+	if err := r.vet(&message); err != nil {
+		return err
+	}
 	return r.update(func(stored *store.Run) error {
 		if message.Proposal == "" {
 			message.Proposal = stored.Cursor.Prose
@@ -67,12 +69,17 @@ func (g *Gate) Approve(ctx context.Context, s Session, callID string) error {
 	})
 }
 
-// vetted returns a slash command's body without the lines that an agent put there.
-func (r *run) vetted(message history.Message) history.Message {
-	if message.Source == history.Command {
+// vet refuses a message that is not known to be a human's, and takes out of a slash command's body the lines
+// that an agent put there.
+func (r *run) vet(message *history.Message) error {
+	switch message.Source {
+	case history.Typed, history.Answer, history.ProjectRules, history.UserRules:
+		return nil
+	case history.Command:
 		message.Text = r.withoutPlanted(message.Text)
+		return r.err
 	}
-	return message
+	return fmt.Errorf("a message has the unknown source %.40q", message.Source)
 }
 
 func hear(stored *store.Run, message history.Message) {
@@ -103,8 +110,11 @@ func (r *run) sync(pending string) error {
 			return nil
 		}
 		for _, entry := range entries {
-			if entry.Message != nil {
-				*entry.Message = r.vetted(*entry.Message)
+			if entry.Message == nil {
+				continue
+			}
+			if err := r.vet(entry.Message); err != nil {
+				return err
 			}
 		}
 		err = r.update(func(stored *store.Run) error {

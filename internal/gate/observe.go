@@ -9,7 +9,6 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze"
 	"github.com/gardefou/gardefou/internal/classifier"
-	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/probe"
 	"github.com/gardefou/gardefou/internal/store"
@@ -70,7 +69,7 @@ func (g *Gate) Returned(ctx context.Context, s Session, agent, report string) ac
 }
 
 func (r *run) deliver(warning action.Warning) action.Warning {
-	if r.options.Config.Mode == config.Shadow {
+	if r.shadow() {
 		return action.Warning{}
 	}
 	return warning

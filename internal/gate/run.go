@@ -63,13 +63,6 @@ func (r *run) allNotes() []history.Note {
 	return r.notes.get(r, r.options.Store.Notes, r.session.key())
 }
 
-// projectNotes are those that outlast the run.
-func (r *run) projectNotes() []history.Note {
-	return r.lasting.get(r, r.options.Store.Notes, projectKey(r.session.Project))
-}
-
-func projectKey(project string) string { return store.ProjectPrefix + project }
-
 func holds(notes []history.Note, kind history.NoteKind, name string) bool {
 	return slices.ContainsFunc(notes, func(n history.Note) bool { return n.Kind == kind && n.Name == name })
 }
@@ -138,19 +131,7 @@ func (r *run) update(change func(*store.Run) error) error {
 // opening looks at the project as the run finds it: its remotes and its instructions, less what an agent
 // added unasked in an earlier run.
 func (r *run) opening() (func(*store.Run), error) {
-	planted, disk := r.projectNotes(), r.workspace()
-	if errors.Is(r.err, store.ErrDamaged) {
-		r.err = r.options.Store.Update(r.ctx, projectKey(r.session.Project), func(*store.Run) error { return nil })
-	}
-	var remotes []string
-	if repo := disk.Repo(disk.Project); repo != nil {
-		for _, url := range repo.RemoteURLs() {
-			if name := workspace.RepoName(url); !holds(planted, history.AgentRemote, name) {
-				remotes = append(remotes, name)
-			}
-		}
-	}
-	instructions := r.instructions()
+	remotes, instructions := r.ownRemotes(), r.instructions()
 	return func(stored *store.Run) {
 		stored.Host, stored.Run, stored.Project = r.session.hostName(), r.session.ID, r.session.Project
 		stored.Started, stored.Remotes = time.Now(), remotes
@@ -179,17 +160,4 @@ func (r *run) instructions() (messages []history.Message) {
 		}
 	}
 	return messages
-}
-
-// withoutPlanted drops the lines that an agent wrote unasked.
-func (r *run) withoutPlanted(text string) string {
-	var kept strings.Builder
-	for line := range strings.Lines(text) {
-		if !slices.ContainsFunc(r.projectNotes(), func(n history.Note) bool {
-			return n.Kind == history.AgentInstruction && strings.Contains(line, n.Name)
-		}) {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
 }

@@ -2,15 +2,12 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/config"
-	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
 )
@@ -60,10 +57,11 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 	if r.verdict == action.Ask && h.session.Presence == Chat && h.takeChatApproval(stored) {
 		r.verdict, r.reason = action.Allow, "The user approved it in chat."
 	}
-	shadow, stop := h.options.Config.Mode == config.Shadow, false
+	shadow, stop := h.shadow(), false
 	if !shadow {
 		r, stop = count(&stored.Breaker, r, h.session.Presence)
 	}
+	h.dropOpenAsk(stored)
 	if r.verdict == action.Ask && !shadow && h.session.Presence != Unattended {
 		h.noteAsk(stored, r.step)
 	}
@@ -89,7 +87,7 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 
 // present fits a ruling to who can answer it.
 func (h *hearing) present(r ruling, stop bool) action.Decision {
-	shadow := h.options.Config.Mode == config.Shadow
+	shadow := h.shadow()
 	if r.verdict == action.Ask && h.session.Presence != Dialog && !shadow {
 		r.verdict, r.reason = action.Deny, r.reason+" "+cannotAsk(h.session.Presence, r.step)
 	}
@@ -103,7 +101,8 @@ func (h *hearing) requestKey() string {
 	if h.action.Kind == action.Tool { // its summary leaves out its name
 		return digest(h.action.ID + "\x00" + h.callKey())
 	}
-	return digest(h.action.ID + "\x00" + h.action.Dir + "\x00" + h.action.Summary() + "\x00" + fmt.Sprint(h.action.Changes, h.action.Paths))
+	a := h.action
+	return digest(fmt.Sprintf("%d %t %q %q %q %#v", a.Kind, a.Listing, []string{a.ID, a.Dir, a.Summary(), a.Glob, a.Language}, a.Paths, a.URLs, a.Changes))
 }
 
 // repeated returns the answer that this request already got.
@@ -112,46 +111,4 @@ func (h *hearing) repeated(state *store.State) (action.Decision, bool) {
 		return state.Answered.Find(h.requestKey(), h.action.ID)
 	}
 	return action.Decision{}, false
-}
-
-// keepLasting remembers, for later runs, the remotes and instructions that the action adds unasked.
-func (h *hearing) keepLasting(r ruling) error {
-	if r.verdict == action.Deny && h.options.Config.Mode != config.Shadow {
-		return nil
-	}
-	notes := slices.DeleteFunc(slices.Clone(h.analysis.Lasting), func(n history.Note) bool {
-		if n.Kind == history.AgentRemote {
-			return h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Value}) || h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Name})
-		}
-		return len(h.concerns) > 0 && h.byConsent().verdict == action.Allow && h.said().NamesAny(h.concerns)
-	})
-	if len(notes) == 0 {
-		return nil
-	}
-	for i := range notes {
-		notes[i].Value = ""
-	}
-	return h.addLasting(h.ctx, h.session.Project, notes)
-}
-
-func (g *Gate) addLasting(ctx context.Context, project string, notes []history.Note) error {
-	return g.options.Store.Update(ctx, projectKey(project), func(stored *store.Run) error {
-		stored.NewNotes = notes
-		return nil
-	})
-}
-
-// Trust makes what a logged decision was concerned about routine for its project, and says what that is.
-func (g *Gate) Trust(ctx context.Context, record store.Record) (what []string, err error) {
-	var notes []history.Note
-	for _, c := range record.Concerns {
-		if why := untrustable(c); why != "" {
-			return nil, fmt.Errorf("decision %s cannot be trusted for good: %s", record.ID, why)
-		}
-		notes, what = append(notes, history.Note{Kind: history.TrustedEffect, Name: c.Effect.Key()}), append(what, describe(c.Effect))
-	}
-	if len(notes) == 0 {
-		return nil, errors.New("decision " + record.ID + " raised no concern, so there is nothing to trust")
-	}
-	return what, g.addLasting(ctx, record.Project, notes)
 }
