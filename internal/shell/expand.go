@@ -189,11 +189,43 @@ func (in *interpreter) single(word *syntax.Word) Word {
 		return Word{Text: text}
 	}
 	x := in.substitutions(word)
-	text, err := expand.Literal(x.config(), word)
+	text, err := expand.Literal(x.config(), escapesQuoted(word))
 	if err != nil {
 		return Opaque(x.marks...)
 	}
 	return x.word(text)
+}
+
+// escapesQuoted rewrites each \x outside quotes as 'x', since expand.Literal would keep the backslash.
+func escapesQuoted(word *syntax.Word) *syntax.Word {
+	quoted := new(syntax.Word)
+	for _, part := range word.Parts {
+		lit, isLit := part.(*syntax.Lit)
+		if !isLit {
+			quoted.Parts = append(quoted.Parts, part)
+			continue
+		}
+		rest := lit.Value
+		for at := strings.IndexByte(rest, '\\'); at >= 0 && at+1 < len(rest); at = strings.IndexByte(rest, '\\') {
+			quoted.Parts = append(quoted.Parts, &syntax.Lit{Value: rest[:at]}, &syntax.SglQuoted{Value: rest[at+1 : at+2]})
+			rest = rest[at+2:]
+		}
+		quoted.Parts = append(quoted.Parts, &syntax.Lit{Value: rest})
+	}
+	return quoted
+}
+
+// file expands the word of a redirection. Bash matches a pattern there, and refuses a word that splits; sh
+// does not split it.
+func (in *interpreter) file(word *syntax.Word) (name Word) {
+	fields := in.fields([]*syntax.Word{word})
+	if len(fields) > 0 {
+		name = fields[0]
+		for _, field := range fields[1:] {
+			name = name.Plus(Word{Text: " "}).Plus(field)
+		}
+	}
+	return name
 }
 
 func (in *interpreter) document(r *syntax.Redirect) Word {

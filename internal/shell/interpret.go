@@ -358,10 +358,11 @@ func (in *interpreter) redirect(redirects []*syntax.Redirect, io *streams) (outp
 			io.stdin = new(in.document(r))
 			continue
 		}
-		target := in.single(r.Word)
-		switch r.Op {
-		case syntax.WordHdoc:
-			io.stdin = &target
+		if r.Op == syntax.WordHdoc {
+			io.stdin = new(in.single(r.Word))
+			continue
+		}
+		switch target := in.file(r.Word); r.Op {
 		case syntax.RdrIn:
 			io.stdin = new(in.machine.Input(in.dir, target))
 		case syntax.DplIn:

@@ -103,6 +103,7 @@ func TestResolvesAsBashDoes(t *testing.T) {
 		{"quotes", `show 'a b' "c d" e\ f $'g\x68' ""`, "<a b><c d><e f><gh><>"},
 		{"quoted text is no command", `show "; show no" # show no`, "<; show no>"},
 		{"a name in pieces", `s"ho"\w a`, "<a>"},
+		{"escapes in an assignment", `x='a'\''b'\ c\\d\é y=\~; show "$x" $y`, `<a'b c\dé><~>`},
 		{"splitting", `x="a b"; show $x "$x"`, "<a><b><a b>"},
 		{"IFS", `IFS=:; x=a:b; show $x`, "<a><b>"},
 		{"parameter operators", `x=dir/f.go; show ${x%.go} ${x##*/} ${x//f/g} ${#x} ${y:-z}`, "<dir/f><f.go><dir/g.go><8><z>"},
@@ -215,6 +216,13 @@ func TestRedirections(t *testing.T) {
 	got := read(t.TempDir(), `f=c; x <a >b 2>>$f 2>&1 >&-; { y; } &>d; y >&e; y <>f`).files
 	if want := []string{"<a", ">b", ">>c", ">d", ">e", ">f"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARedirectionNamesTheFileThatBashWouldOpen(t *testing.T) {
+	r := read(folder(t), `x="c d"; y >\a.t\xt <b.t?t >>$x.md`)
+	if got := strings.Join(r.files, "|"); got != "<b.txt|>a.txt|>>c d.md" {
+		t.Errorf("got %s", got)
 	}
 }
 
