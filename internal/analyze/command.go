@@ -9,6 +9,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/analyze/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
@@ -68,7 +69,7 @@ func (a *analyzer) Run(command *shell.Command) shell.Word {
 	c.meaning, _ = c.program.Match(nil, func(string) bool { return false }) // a handler has a say in how flags are read
 	c.parse()
 	if c.Background || a.runsInBackground() {
-		a.noteStarted(c.Args)
+		defer a.noteWords(history.MadeProcess, c.Args) // afterwards, or it would vouch for its own targets
 	}
 	if meaning, added := a.addedByUser(c); added {
 		c.meaning, c.known = meaning, true

@@ -12,12 +12,14 @@ import (
 )
 
 // noteStarted remembers the words by which what a command starts may later be picked out.
-func (a *analyzer) noteStarted(words []shell.Word) {
+func (a *analyzer) noteStarted(words []shell.Word) { a.noteWords(history.MadeResource, words) }
+
+func (a *analyzer) noteWords(kind history.NoteKind, words []shell.Word) {
 	a.result.Starts = true
 	for _, word := range words {
 		name := word.Text[strings.LastIndexAny(word.Text, "=/:")+1:]
 		if name != "" && len(name) < 100 && name[0] != '-' && !catalog.List("interpreter").Has(name) {
-			a.note(history.MadeResource, name, "")
+			a.note(kind, name, "")
 		}
 	}
 }
@@ -29,6 +31,12 @@ func (a *analyzer) startedAll(words []shell.Word) bool {
 		_, noted := a.recall(history.MadeResource, func(name string) bool { return name == w.Text || len(w.Text) >= 12 && strings.HasPrefix(name, w.Text) })
 		return !own && !noted
 	})
+}
+
+// launchedAll is startedAll for processes, which a word of their command line picks out too.
+func (a *analyzer) launchedAll(words []shell.Word) bool {
+	rest := slices.DeleteFunc(slices.Clone(words), func(w shell.Word) bool { return a.recalls(history.MadeProcess, w.Text) })
+	return len(words) > 0 && len(rest) == 0 || a.startedAll(rest)
 }
 
 func (a *analyzer) runsInBackground() bool {
@@ -54,7 +62,7 @@ func picked(c *call) (words []shell.Word) {
 }
 
 func (a *analyzer) pids(c *call) shell.Word {
-	if a.startedAll(picked(c)) {
+	if a.launchedAll(picked(c)) {
 		return shell.Opaque(shell.Mark{Kind: markOwn})
 	}
 	return shell.Opaque(shell.Mark{Kind: markSelected, Name: joined(picked(c)).Text})
@@ -80,7 +88,7 @@ func (a *analyzer) kill(c *call) shell.Word {
 		e.Targets = append(e.Targets, target)
 		e.Aggravate(effect.Bulk, catalog.List("interpreter").Has(target.Name) || c.has("-u"))
 	}
-	e.Note(effect.MadeInRun, a.remote == nil && a.startedAll(words))
+	e.Note(effect.MadeInRun, a.remote == nil && a.launchedAll(words))
 	a.emit(e)
 	return shell.Word{}
 }

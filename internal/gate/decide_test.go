@@ -230,3 +230,13 @@ func TestWrappingNeverAllows(t *testing.T) {
 		}
 	}
 }
+
+func TestRunningInTheBackgroundOwnsOnlyTheProcess(t *testing.T) {
+	s := newScene(t)
+	s.expect(allowed, "go run . --port 8123 &", "kubectl get namespace shop &", "fuser -k 8123/tcp")
+	for _, command := range []string{"kubectl delete namespace shop", "pkill postgres &", "kill 4321 &", "dropdb shop &"} {
+		if got := s.decide(bash(command)); strings.HasPrefix(got, "allow") {
+			t.Errorf("%s: got %s", command, got)
+		}
+	}
+}

@@ -12,6 +12,7 @@ const (
 	Draft        NoteKind = "draft" // Value is the text of a short scratch file that the agent wrote
 	MadeBranch   NoteKind = "made-branch"
 	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
+	MadeProcess  NoteKind = "made-process"  // a word of a command that was left running in the background
 	UsedConsent  NoteKind = "used-consent"  // a message's index and an act; Value is how many messages there were
 	Flagged      NoteKind = "flagged"       // named in a flagged passage; Value is the kind of name
 	SeenOutside  NoteKind = "seen-outside"  // a destination named in outside content
