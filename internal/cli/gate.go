@@ -24,7 +24,7 @@ func (a *app) gateOptions(project string) gate.Options {
 // configured is gateOptions without the models.
 func (a *app) configured(project string) gate.Options {
 	paths := a.paths()
-	options := gate.Options{Store: a.store(), Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), paths.State())}
+	options := gate.Options{Store: trustList{a.store()}, Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), paths.State())}
 	return wiring.Configure(options, paths, project)
 }
 
