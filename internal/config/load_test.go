@@ -211,7 +211,7 @@ commands."Tool purge" = "delete"
 		Log:        config.Log{KeepDays: 7},
 	})
 	same(t, len(loaded.RuleFiles), 2)
-	same(t, len(loaded.Ignored), 2)
+	same(t, len(loaded.Ignored), 3)
 }
 
 func TestTheMachinesProviderTakesNothingFromTheUsers(t *testing.T) {

@@ -38,6 +38,12 @@ func (d *document) obey(machine *document) (ignored []string) {
 		mine.SetZero()
 		ignored = append(ignored, d.fault(d.lineOf(e), "%s is ignored: %s decides it", e.key, machine.path).Error())
 	}
+	for _, command := range slices.Sorted(maps.Keys(d.Commands)) {
+		if machine.definesStartOf(command) && d.Commands[command] != machine.Commands[command] { // the longer entry would win
+			delete(d.Commands, command)
+			ignored = append(ignored, d.fault(d.line("commands."+command), "commands.%s is ignored: %s decides it", command, machine.path).Error())
+		}
+	}
 	if machine.Locked(LockClassifier) {
 		keepDefaults := func(mine *[]string, theirs []string) {
 			if *mine != nil && theirs == nil {
@@ -48,6 +54,15 @@ func (d *document) obey(machine *document) (ignored []string) {
 		keepDefaults(&d.Classifier.HardDeny, machine.Classifier.HardDeny)
 	}
 	return ignored
+}
+
+func (d *document) definesStartOf(command string) bool {
+	for defined := range d.Commands {
+		if command == defined || strings.HasPrefix(command, defined+" ") || strings.HasPrefix(command, defined+"__") {
+			return true
+		}
+	}
+	return false
 }
 
 // overrules reports whether the machine's file leaves a user no say in a key.

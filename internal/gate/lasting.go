@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
@@ -92,8 +93,17 @@ func (g *Gate) addLasting(ctx context.Context, project string, notes []history.N
 	})
 }
 
+// trustLocked reports whether the machine rules out trusted decisions, which would stand in for an allow rule
+// or a trusted host.
+func (g *Gate) trustLocked() bool {
+	return g.options.Config.Locked(config.LockAllowRules) || g.options.Config.Locked(config.LockTrust)
+}
+
 // Trust makes what a logged decision was concerned about routine for its project, and says what that is.
 func (g *Gate) Trust(ctx context.Context, record store.Record) (what []string, err error) {
+	if g.trustLocked() {
+		return nil, errors.New("the machine's configuration locks rules.allow or trust, so no decision can be trusted for good")
+	}
 	var notes []history.Note
 	for _, c := range record.Concerns {
 		if why := untrustable(c); why != "" {

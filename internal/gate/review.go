@@ -20,7 +20,7 @@ func (h *hearing) raiseConcerns() {
 		switch {
 		case rule != nil && rule.Hard:
 			h.concerns = append(h.concerns, effect.Concern{Rule: rule.Name, Criterion: rule.Criterion, Effect: e})
-		case rule != nil && (rule.Fixed() || !holds(h.projectNotes(), history.TrustedEffect, e.Key())):
+		case rule != nil && (rule.Fixed() || h.trustLocked() || !holds(h.projectNotes(), history.TrustedEffect, e.Key())):
 			found := h.consentTo(e)
 			h.concerns = append(h.concerns, effect.Concern{Rule: rule.Name, Criterion: rule.Criterion, Effect: e, Consent: found.Consent, Quote: found.Quote})
 		case consent.MayBeBanned(h.state.Banned, e):
