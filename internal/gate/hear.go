@@ -14,7 +14,7 @@ import (
 	"github.com/gardefou/gardefou/internal/store"
 )
 
-// Start begins a run, and returns a notice for the person about the allow rules that are set aside.
+// Start begins a run, and returns a notice for the person about the settings that are not in force.
 // Without it, a run begins at its first event.
 func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) {
 	permissions, rulesErr := rules.Compile(g.options.Home, slices.Concat(g.options.Rules, s.Rules)...)
@@ -31,7 +31,9 @@ func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) 
 		notices = append(notices, fmt.Sprintf("gardefou set aside allow rules that are too broad, and reviews those actions: %s. "+
 			"Run `gardefou rules` for narrower ones.", redact.Clip(strings.Join(aside, ", "), 600)))
 	}
-	return strings.Join(notices, "\n"), g.newRun(ctx, s).update(func(*store.Run) error { return nil })
+	r := g.newRun(ctx, s)
+	_, gaps := r.instructions()
+	return strings.Join(append(notices, gaps...), "\n"), r.update(func(*store.Run) error { return nil })
 }
 
 // Hear records what a human said.

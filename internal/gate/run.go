@@ -3,16 +3,13 @@ package gate
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze"
 	"github.com/gardefou/gardefou/internal/consent"
 	"github.com/gardefou/gardefou/internal/history"
-	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
@@ -131,7 +128,8 @@ func (r *run) update(change func(*store.Run) error) error {
 // opening looks at the project as the run finds it: its remotes and its instructions, less what an agent
 // added unasked in an earlier run.
 func (r *run) opening() (func(*store.Run), error) {
-	remotes, instructions := r.ownRemotes(), r.instructions()
+	remotes := r.ownRemotes()
+	instructions, _ := r.instructions() // Start tells of the gaps
 	return func(stored *store.Run) {
 		stored.Host, stored.Run, stored.Project = r.session.hostName(), r.session.ID, r.session.Project
 		stored.Started, stored.Remotes = time.Now(), remotes
@@ -139,25 +137,4 @@ func (r *run) opening() (func(*store.Run), error) {
 			hear(stored, message)
 		}
 	}, r.err
-}
-
-// maxInstructions bounds what is kept of one instructions file, in bytes.
-const maxInstructions = 64 << 10
-
-func (r *run) instructions() (messages []history.Message) {
-	if r.session.Host == nil {
-		return nil
-	}
-	for _, name := range r.session.Host.Instructions {
-		source, path := history.ProjectRules, workspace.Join(r.session.Project, name)
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			source, path = history.UserRules, filepath.Join(r.options.Home, rest)
-		}
-		text, err := r.workspace().ReadFile(path)
-		text = r.withoutPlanted(redact.Clip(strings.ReplaceAll(text, "\r\n", "\n"), maxInstructions))
-		if err == nil && !slices.ContainsFunc(messages, func(m history.Message) bool { return m.Text == text }) {
-			messages = append(messages, history.Message{Source: source, Text: text})
-		}
-	}
-	return messages
 }
