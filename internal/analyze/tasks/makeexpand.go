@@ -37,9 +37,10 @@ func (m *makefile) expand(text string) string {
 func closing(text string) int {
 	end, depth := map[byte]byte{'(': ')', '{': '}'}[text[0]], 0
 	for i := range len(text) {
-		if text[i] == text[0] {
+		switch text[i] {
+		case text[0]:
 			depth++
-		} else if text[i] == end {
+		case end:
 			if depth--; depth == 0 {
 				return i
 			}
