@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/textfile"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
@@ -124,6 +126,8 @@ func (a *analyzer) runFile(c *call, word shell.Word, language string) shell.Word
 	if err != nil || language == "" || a.remote != nil || !written && (f.is("library") || f.place == effect.System) {
 		if f.stream || written && text.Open && language != "" {
 			a.Unreadable("the script's text is not known")
+		} else if a.hidesScript(f, language, err) {
+			a.Unreadable(err.Error())
 		} else if f.isOurs() || f.unresolved && a.inProject {
 			return a.projectProgram(c)
 		}
@@ -145,6 +149,12 @@ func (a *analyzer) runFile(c *call, word shell.Word, language string) shell.Word
 		a.projectProgram(c) // what it is called may say more than what could be read of it
 	}
 	return out
+}
+
+// hidesScript reports whether a file of ours that could not be read would run all the same. A large program
+// in another language is usually a bundle, and is judged by its name.
+func (a *analyzer) hidesScript(f file, language string, err error) bool {
+	return a.remote == nil && f.isOurs() && !f.is("library") && (language == "shell" || !errors.Is(err, textfile.ErrTooLarge)) && a.Workspace.HidesText(f.real, err)
 }
 
 // projectProgram handles a program of the project's own that cannot be read through. It is routine unless

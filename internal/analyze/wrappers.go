@@ -216,6 +216,9 @@ func (a *analyzer) source(c *call) shell.Word {
 			return shell.Word{}
 		case a.isForeign(f):
 			return shell.Opaque()
+		case a.hidesScript(f, "shell", err):
+			a.Unreadable(err.Error())
+			return shell.Opaque()
 		case !a.wroteFile(f.real) && (err != nil || !f.isOurs() || f.is("rebuildable")):
 			return shell.Word{} // the user's own profile, or a tool's activation script
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/rules"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 func TestOrderOfADecision(t *testing.T) {
@@ -217,6 +218,8 @@ func TestWrappingNeverAllows(t *testing.T) {
 		if got := s.decide(bash(command)); !strings.HasPrefix(got, "deny") {
 			t.Fatalf("%s: got %s", command, got)
 		}
+		s.write("padded", strings.Repeat("\n", workspace.MaxFile)+command)
+		refused("./padded")
 		for _, prefix := range prefixes {
 			refused(prefix + command)
 		}

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -171,6 +172,23 @@ func (w *Workspace) ReadFile(path string) (string, error) {
 	}
 	text, err := textfile.Read(path, MaxFile)
 	return string(text), err
+}
+
+// HidesText reports whether a path for which ReadFile gave err would yield text to a shell all the same: it is
+// a FIFO or a device, or too large and not a binary.
+func (w *Workspace) HidesText(path string, err error) bool {
+	if !errors.Is(err, textfile.ErrTooLarge) {
+		return errors.Is(err, textfile.ErrNotRegular) && w.Look(path) != IsFolder
+	}
+	file, _, err := textfile.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	start := make([]byte, 128) // a shell refuses a file with a NUL early in its first line
+	n, _ := file.Read(start)
+	line, _, _ := bytes.Cut(start[:n], []byte("\n"))
+	return !bytes.Contains(line, []byte{0})
 }
 
 // ReadDir lists a folder.
