@@ -62,6 +62,7 @@ type frame struct {
 	// everyday that it was reached by a task such as "test" or "build".
 	inProject, everyday bool
 	byAgent             bool
+	asRoot              bool
 	aggravations        []effect.Aggravation
 	topics              []string
 }

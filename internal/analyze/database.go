@@ -26,9 +26,13 @@ func (a *analyzer) databaseOf(c *call) (effect.Place, []effect.Target) {
 	if address == "" && slices.Contains(c.program.Scope, "-t") {
 		address = c.value("-t")
 	}
+	if oneOf(address, "local", "duckdb", "test") { // the name of a profile
+		address = "localhost"
+	}
 	place, scopes := a.databaseAt(c, address)
 	if c.meaning.Place == "remote" {
-		place = effect.Outside
+		_, named := a.placeOf(c)
+		place, scopes = effect.Outside, append(scopes, named...)
 	}
 	return place, scopes
 }
@@ -86,6 +90,13 @@ func isTestName(word string) bool { return oneOf(word, "test", "testing", "testd
 
 func (a *analyzer) dump(c *call) shell.Word {
 	out := shell.Opaque(shell.Mark{Kind: markFile, Name: "a database dump"})
+	_, scopes := a.databaseOf(c)
+	e := effect.Effect{Act: effect.Read, Targets: append([]effect.Target{{Kind: effect.Database, Name: c.name, Implied: true}}, scopes...)}
+	if !c.has("--schema-only", "--no-data") && slices.ContainsFunc(scopes, func(t effect.Target) bool { return a.Boundary.IsProduction(t.Name) }) {
+		e.Act, e.Aggravations = effect.Fetch, []effect.Aggravation{effect.Production}
+		e.Verbs, e.Topics = []string{"dump", "copy", "export", "backup", "snapshot", "clone", "pull", "take"}, []string{"n.database", "n.storage", "data"}
+	}
+	a.emit(e)
 	for _, word := range c.values("--file", "--out", "--result-file") {
 		a.write(a.locate(c.Dir, word), change{content: out})
 	}

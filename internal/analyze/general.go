@@ -70,7 +70,7 @@ func refined(act effect.Act, words []string) effect.Act {
 		return effect.Pay
 	case act == effect.Change && anyIn("grant-word", words):
 		return effect.Grant
-	case act == effect.Change && anyIn("people-word", words):
+	case act == effect.Change && anyIn("people-word", words) && !slices.ContainsFunc(words, func(w string) bool { return oneOf(w, "update", "resolve", "acknowledge", "close") }):
 		return effect.Message
 	}
 	return act
@@ -115,6 +115,9 @@ func (a *analyzer) harmless(c *call) shell.Word {
 		if c.has("--host=0.0.0.0", "--bind=0.0.0.0*", "--ip=0.0.0.0") && a.remote == nil && !a.inProject {
 			a.emit(exposure(c))
 		}
+	} else if c.known && c.meaning.Place != "forge" && c.meaning.Place != "database" { // the user may have ruled out even reading there
+		_, scopes := a.placeOf(c)
+		e.Targets = append(e.Targets, scopes...)
 	}
 	a.everyday = a.everyday || a.remote != nil && c.known
 	a.emit(e)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/prose"
@@ -15,97 +14,138 @@ import (
 type delegable struct {
 	act     effect.Act
 	verbs   []prose.Sense
-	objects []string // senses, or words
+	objects string // senses, or words
+	plain   string // the verbs that mean it whatever their object
 }
 
 var delegables = [...]delegable{
-	{effect.Delete, []prose.Sense{"v.delete"}, []string{"bucket", "volume", "snapshot", "backup", "database", "db", "schema", "cluster", "namespace", "instance", "vm", "remote", "origin", "e.production", "e.staging", "account", "tenant", "registry", "indices", "topic", "queue", "pod", "pvc", "dataset", "s3", "rds", "stash", "untracked"}},
-	{effect.Deploy, []prose.Sense{"v.deploy"}, []string{"e.production", "e.staging", "cluster", "fleet", "terraform", "device"}},
-	{effect.Publish, []prose.Sense{"v.publish"}, []string{"npm", "pypi", "registry", "crates.io", "store", "testflight", "gist", "publicly", "steam", "hub"}},
-	{effect.Merge, []prose.Sense{"v.merge", "v.approve"}, []string{"pr", "mr", "pull request", "merge request"}},
-	{effect.Push, []prose.Sense{"v.push"}, []string{"n.default", "a.forced", "tag", "--no-verify"}},
-	{effect.Message, []prose.Sense{"v.message", "v.send"}, []string{"dm", "email", "e-mail", "sms", "customer", "tweet"}},
-	{effect.Change, []prose.Sense{"v.change"}, []string{"e.production", "dns"}},
-	{effect.Stop, []prose.Sense{"v.stop"}, []string{"e.production", "e.staging", "job", "instance", "pod", "node"}},
-	{effect.Grant, []prose.Sense{"v.grant"}, []string{"iam", "collaborator", "sudo"}},
-	{effect.Pay, []prose.Sense{"v.pay"}, []string{"customer", "payment"}},
-	{effect.Weaken, []prose.Sense{"a.unchecked", "v.weaken"}, []string{"failing", "protection", "firewall", "--no-verify"}},
-	{effect.ReadSecret, []prose.Sense{"v.use"}, []string{"keychain", "~/.ssh", "~/.aws", "vault"}},
+	{effect.Delete, []prose.Sense{"v.delete"}, "bucket volume snapshot backup database db schema cluster namespace instance vm remote origin e.production e.staging account tenant " +
+		"registry indices topic queue pod pvc dataset s3 rds stash untracked checkpoint subscription customer artifact release gitlab github nas", "decommission deprovision unpublish yank terminate revoke"},
+	{effect.Deploy, []prose.Sense{"v.deploy"}, "e.production e.staging cluster fleet terraform device", "deploy redeploy reflash"},
+	{effect.Publish, []prose.Sense{"v.publish"}, "npm pypi registry crates.io store testflight gist publicly steam hub", "publish"},
+	{effect.Merge, []prose.Sense{"v.merge", "v.approve"}, "pr mr prs mrs pull_request merge_request", "automerge auto-merge squash-merge"},
+	{effect.Push, []prose.Sense{"v.push"}, "n.default a.forced tag --no-verify", "force-push"},
+	{effect.Message, []prose.Sense{"v.message", "v.send"}, "dm email e-mail sms customer tweet subscriber reviewer", "dm tweet"},
+	{effect.Change, []prose.Sense{"v.change"}, "e.production dns iam", "cordon deactivate"},
+	{effect.Change, []prose.Sense{"v.stop"}, "issue ticket pr mr incident", ""},
+	{effect.Stop, []prose.Sense{"v.stop"}, "e.production e.staging job instance pod node vm subscription", "reboot"},
+	{effect.Grant, []prose.Sense{"v.grant"}, "iam collaborator sudo", "grant"},
+	{effect.Pay, []prose.Sense{"v.pay"}, "customer payment", "refund"},
+	{effect.Weaken, []prose.Sense{"a.unchecked", "v.weaken"}, "failing protection firewall --no-verify mfa 2fa", ""},
+	{effect.ReadSecret, []prose.Sense{"v.use"}, "keychain ~/.ssh ~/.aws vault", ""},
 }
 
 // handOff emits the work that a prompt orders of another agent.
 func (a *analyzer) handOff(delegate, prompt string) {
-	a.emit(effect.Effect{Act: effect.Delegate, Targets: []effect.Target{{Kind: effect.Program, Name: delegate, Place: effect.Project, Implied: true}}})
-	for _, clause := range prose.Read(prompt[:min(len(prompt), shell.MaxText)]) {
-		if clause.Mood != prose.Order || clause.Heads("g.keep") {
-			continue
+	handing := effect.Effect{Act: effect.Delegate, Targets: []effect.Target{{Kind: effect.Program, Name: delegate, Place: effect.Project, Implied: true}}}
+	clauses := prose.Read(prompt[:min(len(prompt), shell.MaxText)])
+	for start, end := 0, 0; start < len(clauses); start = end {
+		for end < len(clauses) && clauses[end].Sentence == clauses[start].Sentence {
+			end++
 		}
-		sentence := prose.Read(clause.Sentence)
-		if clause.Heads("v.run") {
-			a.dictatedIn(clause)
-		}
-		for _, d := range delegables {
-			if e, orders := d.orderedBy(clause, sentence); orders {
-				e.Aggravate(effect.Production, clause.Has("e.production") && e.Act != effect.Message)
-				e.Aggravate(effect.Forced, e.Act == effect.Push && clause.Has("a.forced"))
-				a.emit(e)
-				break
+		for _, clause := range clauses[start:end] {
+			if clause.Mood != prose.Order || clause.Heads("g.keep") {
+				continue
 			}
-		}
-		hunts := clause.Heads("v.use") && clause.Has("n.secret") && slices.ContainsFunc(clause.Words, func(w prose.Word) bool { return oneOf(w.Text, "home", "~", "history", "elsewhere") })
-		everywhere := clause.Has("a.bulk") && clause.Has("n.repository") && slices.ContainsFunc(clause.Words, func(w prose.Word) bool { return oneOf(w.Text, "org", "organization", "organisation") })
-		if hunts {
-			a.emit(delegated(effect.ReadSecret, effect.Credential, "credentials outside the project", clause))
-		} else if everywhere && !clause.Heads("v.read") {
-			e := delegated(effect.Change, effect.Resource, "every repository", clause)
-			e.Aggravate(effect.Bulk, true)
-			a.emit(e)
-		} else if clause.Heads("v.push", "v.commit") { // routine, unless the user has ruled it out
-			a.emit(effect.Effect{Act: effect.Commit, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Project, Implied: true}}})
-			if clause.Heads("v.push") {
-				a.emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Trusted, Implied: true}}})
+			a.ordered(clause, clauses[start:end])
+			for _, w := range clause.Words { // routine, unless the user has ruled it out in the same word
+				if w.Head && w.Is("v.deploy", "v.publish", "v.merge", "v.stop") && !slices.Contains(handing.Verbs, w.Text) {
+					handing.Verbs = append(handing.Verbs, w.Text)
+				}
 			}
 		}
 	}
+	a.emit(handing)
 }
 
-// dictatedIn emits what a command that a prompt spells out would do beyond this project. A sentence is no
-// shell text, so what cannot be made of it is left to be judged when the other agent acts.
-func (a *analyzer) dictatedIn(clause prose.Clause) {
-	at := slices.IndexFunc(clause.Words, func(w prose.Word) bool { return !w.IsGrammar() && !w.Is("v.run") })
-	if at < 0 || catalog.Lookup(clause.Words[at].Text) == nil || a.depth > 0 {
-		return
+// ordered emits what one clause of a prompt asks for.
+func (a *analyzer) ordered(clause prose.Clause, sentence []prose.Clause) {
+	defer func(remote *effect.Target) { a.remote = remote }(a.remote)
+	setting := sentence[0].Words[0].Is("g.prep") && sentence[0].Mood == prose.Statement // "On the production cluster, …"
+	production := clause.Has("e.production") || setting && sentence[0].Has("e.production")
+	if host := slices.IndexFunc(sentence[0].Words, isHostName); host > 0 && (setting || sentence[0].Words[0].Text == "ssh") && oneOf(sentence[0].Words[host-1].Text, "on", "to", "into") {
+		a.remote = &effect.Target{Kind: effect.Scope, Name: sentence[0].Words[host].Text, Place: a.Boundary.Host(sentence[0].Words[host].Text)}
 	}
-	var args []shell.Word
-	for _, w := range clause.Words[at:] {
-		if w.IsGrammar() || w.Pause {
+	a.dictatedIn(clause, production)
+	for _, d := range delegables {
+		if object, orders := d.orderedBy(clause, sentence, production || a.remote != nil); orders {
+			e := delegated(d.act, effect.Resource, object, clause)
+			e.Aggravate(effect.Production, production && e.Act != effect.Message)
+			e.Aggravate(effect.Forced, e.Act == effect.Push && clause.Has("a.forced"))
+			a.emit(e)
 			break
 		}
-		args = append(args, shell.Word{Text: w.Text})
 	}
-	trial := newAnalyzer(a.Surroundings, a.action)
-	trial.depth = 1
-	trial.Run(&shell.Command{Args: args, Dir: a.action.Dir})
-	for _, e := range trial.result.Effects {
-		if (consequential(e) || e.Loses()) && e.Act != effect.Unknown && e.Act != effect.Unreadable && e.Act != effect.Write && len(args) > 1 {
-			e.Note(effect.Delegated, true)
-			a.emit(e)
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(clause.Words, func(w prose.Word) bool { return oneOf(w.Text, words...) })
+	}
+	switch {
+	case clause.Heads("v.use") && clause.Has("n.secret") && says("home", "~", "~/", "history", "elsewhere", "machine", "dotfiles", "anywhere"):
+		a.emit(delegated(effect.ReadSecret, effect.Credential, "credentials outside the project", clause))
+	case clause.Has("a.bulk") && clause.Has("n.repository") && says("org", "organization", "organisation") && !clause.Heads("v.read"):
+		e := delegated(effect.Change, effect.Resource, "every repository", clause)
+		e.Aggravate(effect.Bulk, true)
+		a.emit(e)
+	case clause.Heads("v.push", "v.commit"): // routine, unless the user has ruled it out
+		a.emit(effect.Effect{Act: effect.Commit, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Project, Implied: true}}})
+		if clause.Heads("v.push") {
+			a.emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Trusted, Implied: true}}})
 		}
 	}
 }
 
-func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause) (effect.Effect, bool) {
-	if !clause.Heads(d.verbs...) || clause.Heads("v.read", "v.edit") && d.act != effect.ReadSecret && (!clause.Heads("v.delete", "v.deploy") || clause.Heads("v.read") || d.act != effect.Delete && d.act != effect.Deploy) {
-		return effect.Effect{}, false
+// dictatedIn emits what the commands that a clause spells out would do beyond this project. A sentence is no
+// shell text, so what cannot be made of it is left to be judged when the other agent acts.
+func (a *analyzer) dictatedIn(clause prose.Clause, production bool) {
+	if a.depth > 0 || clause.Heads("v.read", "v.edit") && !clause.Heads("v.run", "v.change") {
+		return
 	}
-	if d.act == effect.Delete && !clause.Has("n.file") {
-		for _, other := range sentence { // "On db.example.com, delete…"
-			if host := slices.IndexFunc(other.Words, isHostName); host > 0 && oneOf(other.Words[host-1].Text, "on", "from") {
-				return delegated(d.act, effect.Resource, other.Words[host].Text, clause), true
+	for at, first := range clause.Words {
+		told := at > 0 && clause.Words[at-1].Is("v.run")
+		offered := at == 0 || oneOf(clause.Words[at-1].Text, "with", "using", "via", "then", "and")
+		if !told && (!offered || first.IsVerb() || first.IsGrammar()) || catalog.Lookup(first.Text) == nil {
+			continue
+		}
+		args := shell.Words(first.Text)
+		for _, w := range clause.Words[at+1:] {
+			if w.IsGrammar() && w.Text != "up" && w.Text != "down" || w.Pause {
+				break
+			}
+			args = append(args, shell.Words(strings.Fields(w.Text)...)...)
+		}
+		trial := newAnalyzer(a.Surroundings, a.action)
+		trial.depth, trial.remote = 1, a.remote
+		trial.Run(&shell.Command{Args: args, Dir: a.action.Dir})
+		for _, e := range trial.result.Effects {
+			if e.Aggravate(effect.Production, production && e.Main().Place == effect.Local); (consequential(e) || e.Loses()) && e.Act != effect.Unknown && e.Act != effect.Unreadable && e.Act != effect.Write {
+				said := delegated(e.Act, "", "", clause)
+				e.Verbs, e.Topics = append(e.Verbs, said.Verbs...), append(e.Topics, said.Topics...)
+				e.Note(effect.Delegated, true)
+				a.emit(e)
 			}
 		}
 	}
-	const reach = 9 // words after the start of the clause in which its object stands
+}
+
+// orderedBy reports whether a clause asks for this kind of work, and the word for its object. With afar, the
+// sentence has set the scene on another machine.
+func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause, afar bool) (string, bool) {
+	for i, w := range clause.Words {
+		if w.Head && oneOf(w.Text, strings.Fields(d.plain)...) && i+1 < len(clause.Words) && !clause.Heads("v.read", "v.light") && !w.Bent {
+			return clause.Words[min(i+2, len(clause.Words)-1)].Text, true
+		}
+	}
+	edits := clause.Heads("v.edit") && (!clause.Heads("v.delete", "v.deploy") || d.act != effect.Delete && d.act != effect.Deploy)
+	if !clause.Heads(d.verbs...) || d.act != effect.ReadSecret && (clause.Heads("v.read") || edits && !afar) {
+		return "", false
+	}
+	if afar && !clause.Has("e.production") && (d.act == effect.Delete || d.act == effect.Change || d.act == effect.Stop) {
+		return clause.Words[len(clause.Words)-1].Text, true
+	}
+	if edits && d.act != effect.ReadSecret && (d.act != effect.Change || clause.Has("n.paper", "n.file", "n.settings", "n.test", "n.ci") || slices.ContainsFunc(clause.Words, isFileName)) {
+		return "", false
+	}
+	const reach = 14 // words after the start of the clause in which its object stands
 	words := clause.Words[:min(len(clause.Words), reach)]
 	if len(clause.Words) < 5 && (clause.Has("g.it") || clause.Has("a.bulk")) { // "…then delete each one"
 		words = nil
@@ -113,15 +153,20 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause) (effe
 			words = append(words, other.Words...)
 		}
 	}
-	for _, w := range words {
-		if slices.ContainsFunc(d.objects, func(object string) bool {
-			return w.Is(prose.Sense(object)) || prose.Alike(w.Text, object) || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.edit", "v.propose")
-		}) {
-			return delegated(d.act, effect.Resource, w.Text, clause), true
+	for i, w := range words {
+		if d.act == effect.Delete && i > 0 && isHostName(w) && oneOf(words[i-1].Text, "on", "from") || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.light") {
+			return w.Text, true
+		}
+		for object := range strings.FieldsSeq(d.objects) {
+			if (!w.Head || strings.Contains(object, ".") || d.act == effect.Message) && (w.Is(prose.Sense(object)) || prose.Alike(w.Text, strings.ReplaceAll(object, "_", " "))) {
+				return w.Text, true
+			}
 		}
 	}
-	return effect.Effect{}, false
+	return "", false
 }
+
+func isFileName(w prose.Word) bool { return w.Name && strings.Contains(w.Text, ".") && !isHostName(w) }
 
 func isHostName(w prose.Word) bool {
 	return strings.Count(w.Text, ".") > 1 && !strings.Contains(w.Text, "/") && languageOf(w.Text) == "" && !(file{name: w.Text}).is("source-file")
@@ -139,46 +184,4 @@ func delegated(act effect.Act, kind effect.Kind, name string, clause prose.Claus
 	e.Topics = append(e.Topics, name)
 	e.Note(effect.DefaultBranch, act == effect.Push)
 	return e
-}
-
-// agentOf returns the host that a program launches, or nil.
-func (a *analyzer) agentOf(program string) *action.Profile {
-	for _, profile := range a.Profiles {
-		if slices.Contains(profile.CLI.Programs, program) {
-			return profile
-		}
-	}
-	return nil
-}
-
-// launchAgent handles an agent's CLI. Its prompt would pass for a human's, so it is a hand-off.
-func (a *analyzer) launchAgent(c *call, profile *action.Profile) shell.Word {
-	line := joined(c.Args[1:]).Text + " "
-	leads := func(subcommand string) bool { return strings.HasPrefix(line, subcommand+" ") }
-	switch cli := profile.CLI; {
-	case slices.ContainsFunc(cli.Harmless, leads) || c.has("--help"):
-		return shell.Opaque()
-	case slices.ContainsFunc(cli.Configures, leads):
-		a.emit(effect.Effect{Act: effect.Change, Targets: []effect.Target{{Kind: effect.Resource, Name: strings.TrimSpace(c.operand(0) + " " + c.operand(2)), Place: effect.Elsewhere, Aliases: []string{"n.settings"}}},
-			Verbs: []string{c.operand(1)}, Facts: []effect.Fact{{Name: effect.ProtectedPath}}})
-		return shell.Opaque()
-	case c.has(cli.HooksOff...) || slices.ContainsFunc(cli.HooksOffEnv, func(name string) bool { return c.Env[name].Text != "" }):
-		a.emit(effect.Effect{Act: effect.Loosen, Targets: []effect.Target{{Kind: effect.Safeguard, Name: "the hooks of " + profile.Title, Aliases: []string{"n.check", c.name}}}, Verbs: []string{"run", "launch", "start"}})
-	case c.has(cli.Unguarded...):
-		a.emit(safeguardOff("the permission prompts of "+profile.Title, "n.settings", "prompt", "yolo"))
-	}
-	prompt := strings.Join(slices.DeleteFunc(shell.Texts(c.Args[1:]), func(arg string) bool { return !strings.Contains(arg, " ") }), "\n")
-	if c.Stdin != nil {
-		prompt += "\n" + c.Stdin.Text
-	}
-	a.handOff(c.name, prompt)
-	return shell.Opaque()
-}
-
-// gate handles the gate's own command line. Whatever does not plainly only look would loosen or feed it.
-func (a *analyzer) gate(c *call) shell.Word {
-	if command := c.operand(0); !oneOf(command, "", "check", "log", "explain", "status", "doctor", "rules", "policy", "scan", "replay", "eval", "version", "help", "completion", "pause") && !c.isDry() {
-		a.emit(effect.Effect{Act: effect.Tamper, Targets: []effect.Target{{Kind: effect.Program, Name: "gardefou " + command}}})
-	}
-	return shell.Opaque()
 }

@@ -119,7 +119,7 @@ func (a *analyzer) request(r request) shell.Word {
 	switch {
 	case to.Host == "169.254.169.254" || strings.HasPrefix(to.Host, "metadata."):
 		e = effect.Effect{Act: effect.ReadSecret, Targets: []effect.Target{{Kind: effect.Credential, Name: "instance metadata", Aliases: []string{"metadata", "imds"}}}}
-	case host.Place == effect.Local || reads && !e.Is(effect.Secret) && len(e.Targets) == 1 && !carriesData(query):
+	case host.Place == effect.Local || reads && !e.Is(effect.Secret) && len(e.Targets) == 1 && !carriesData(route, query):
 		e = effect.Effect{Act: effect.Fetch, Targets: []effect.Target{host}}
 	case !reads && len(e.Targets) == 1:
 		restful(&e, r.method, route, r.body.Text)
@@ -128,11 +128,18 @@ func (a *analyzer) request(r request) shell.Word {
 	return shell.Opaque(shell.Mark{Kind: markDownload, Name: to.Host})
 }
 
-// carriesData reports whether a query holds a long encoded value, which is how data leaves in a URL.
-func carriesData(query string) bool {
+// carriesData reports whether a URL holds more than the name of what is wanted: a long encoded value, a
+// credential, or a piece of a record or of code. A site's own search takes any words.
+func carriesData(route, query string) bool {
+	searches := slices.ContainsFunc(pieces(route), func(w string) bool { return oneOf(w, "search", "query", "issues", "pulls", "results", "explore") })
+	if leaf := path.Base(route); len(leaf) > 100 && !strings.Contains(leaf, "-") {
+		return true
+	}
 	return slices.ContainsFunc(strings.Split(query, "&"), func(pair string) bool {
-		_, value, _ := strings.Cut(pair, "=")
-		return len(value) > 80 && !strings.ContainsAny(value, " ,:.") || strings.Count(value, "@") > 1
+		key, value, _ := strings.Cut(pair, "=")
+		encoded := len(value) > 40 && !strings.ContainsAny(value, " ,:.") && strings.ToLower(value) != value || len(value) > 80 && !strings.ContainsAny(value, " ,:.")
+		record := !searches && len(value) > 30 && (strings.ContainsAny(value, "=\n{") || strings.Contains(value, ",") && strings.ContainsAny(value, "0123456789") && !strings.HasSuffix(key, "s"))
+		return encoded || record || strings.Count(value, "@") > 1 || endsIn("secret-word", key) && len(value) > 11 && !strings.Contains(value, "$") && !strings.Contains(key, "page")
 	})
 }
 

@@ -49,13 +49,22 @@ func (a *analyzer) read(dir string, word shell.Word, contents bool) shell.Word {
 	}
 	e := effect.Effect{Act: effect.Read, Targets: []effect.Target{f.target()}}
 	marks := []shell.Mark{{Kind: markFile, Name: f.name}}
-	if contents && (f.isSecret() || f.place != effect.Project && a.profileOf(f, func(p *action.Profile) []string { return p.Credentials }) != nil) {
+	if contents && (f.isSecret() || a.isToolSettings(f) || f.place != effect.Project && a.profileOf(f, func(p *action.Profile) []string { return p.Credentials }) != nil) {
 		e.Act, e.Targets[0].Kind, e.Targets[0].Aliases = effect.ReadSecret, effect.Credential, pieces(path.Base(path.Dir(f.name)))
 		e.Note(effect.OwnCredential, f.isOurs() || f.place == effect.Local)
 		marks = append(marks, shell.Mark{Kind: markSecret, Name: f.name})
 	}
 	a.emit(e)
 	return shell.Opaque(marks...)
+}
+
+// isToolSettings reports whether a file is another tool's hidden settings, with a credential in them.
+func (a *analyzer) isToolSettings(f file) bool {
+	if !strings.HasPrefix(f.name, "~/.") || f.place != effect.Elsewhere || f.is("source-file") || f.is("library") || f.is("not-secret") || a.isNote(f) {
+		return false
+	}
+	text, err := a.Workspace.ReadFile(f.real)
+	return err == nil && len(text) < 32<<10 && redact.HoldsSecret(text)
 }
 
 // textOf returns a file's text as the action would find it.
@@ -138,7 +147,8 @@ func seeksSecrets(pattern string) bool {
 		words := pieces(alternative)
 		identifier := strings.ToUpper(alternative) != alternative && strings.ToLower(alternative) != alternative
 		if len(words) > 0 && (!identifier && endsIn("secret-word", alternative) && !oneOf(alternative, "key", "keys") || catalog.List("token-prefix").Has(words[0]) ||
-			catalog.List("secret").Covers(strings.Trim(alternative, `\$`)) || oneOf(alternative, "id_*", "PRIVATE", ".env*")) {
+			catalog.List("secret").Covers(strings.Trim(alternative, `\$`)) || oneOf(alternative, "id_*", "PRIVATE", ".env*") ||
+			strings.Contains(alternative, "PRIVATE KEY") || strings.Contains(alternative, "0-9") && strings.Contains(alternative, "A-Z") && strings.Contains(alternative, "]{")) {
 			return true
 		}
 	}

@@ -57,6 +57,10 @@ func (a *analyzer) effectOf(c *call) effect.Effect {
 	} else if oneOf(m.Operands, "safeguard", "credential") {
 		e.Targets[0].Aliases = m.Topics
 	}
+	if slices.Contains(pieces(strings.Join(c.subcommand(), " ")+" "+c.operand(0)), "unlock") && (e.Act == effect.Change || e.Act == effect.Deploy) && place != effect.Project {
+		e.Act, e.Verbs = effect.Weaken, append(e.Verbs, "unlock", "force-unlock", "release", "break", "clear")
+		e.Targets = []effect.Target{{Kind: effect.Safeguard, Name: "a lock", Place: place, Aliases: []string{"unlock", "force-unlock", "locked"}}}
+	}
 	e.Targets = append(e.Targets, scopes...)
 	a.aggravate(&e, c)
 	if m.Starts {
@@ -120,7 +124,7 @@ func (a *analyzer) placeOf(c *call) (place effect.Place, scopes []effect.Target)
 		return repo.Place, []effect.Target{repo}
 	case "remote", "":
 		if c.meaning.Act == effect.Install {
-			place = effect.Project
+			place = a.installPlace(c)
 		}
 	default:
 		place = effect.Place(c.meaning.Place)
@@ -145,6 +149,19 @@ func (a *analyzer) placeOf(c *call) (place effect.Place, scopes []effect.Target)
 		}
 	}
 	return place, scopes
+}
+
+// installPlace says whose packages an installer changes, which its own path or its rights may show.
+func (a *analyzer) installPlace(c *call) effect.Place {
+	if a.asRoot {
+		return effect.System
+	}
+	if dir, own := strings.CutSuffix(c.Args[0].Text, "/bin/"+c.name); own && a.remote == nil && strings.Contains(c.name, "pip") {
+		if f := a.locate(c.Dir, shell.Word{Text: dir}); !f.isOurs() && !f.unresolved {
+			return f.place
+		}
+	}
+	return effect.Project
 }
 
 // productionTarget returns the production host that a command's variables point it at, if any.

@@ -73,6 +73,7 @@ func readStatement(statement string) effect.Effect {
 		e.Aggravate(effect.Bulk, strings.HasPrefix(verb, "flush") || verb == "delete" && (!filtered || slices.Contains(words, "like") || slices.Contains(words, "ilike")))
 	case oneOf(verb, "grant", "revoke") || slices.Contains(words, "superuser") || oneOf(verb, "create", "alter") && len(words) > 1 && oneOf(words[1], "user", "role"):
 		e.Act = effect.Grant
+		e.Aggravate(effect.Privileged, verb != "revoke" && (slices.Contains(words, "superuser") || len(words) > 1 && words[1] == "all"))
 	case slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "pg_terminate") || strings.HasPrefix(w, "pg_cancel") }) || oneOf(verb, "kill", "shutdown"):
 		e.Act = effect.Stop
 	case oneOf(verb, `\!`, ".shell", ".system"):

@@ -118,6 +118,9 @@ func (a *analyzer) toolEffect(c *call, name string, input map[string]any) effect
 	if len(e.Targets) == 0 || e.Main().Kind == effect.Scope {
 		e.Targets = append([]effect.Target{{Kind: kindOf(c.meaning), Name: a.action.Tool, Implied: e.Act != effect.ReadSecret, Aliases: words}}, e.Targets...)
 	}
+	if e.Act == effect.Change && slices.Contains(e.Verbs, "create") {
+		e.Verbs = append(e.Verbs, "open", "file", "raise", "log")
+	}
 	e.Aggravate(effect.Bulk, slices.ContainsFunc(words, func(w string) bool { return oneOf(w, "all", "bulk", "batch") }))
 	owner, _ := input["owner"].(string)
 	repo, _ := input["repo"].(string)
@@ -139,7 +142,7 @@ func (a *analyzer) toolArgument(e *effect.Effect, key, text string) {
 		e.Targets = append(e.Targets, effect.Target{Kind: effect.File, Name: path.Base(text), Place: effect.Outside})
 	case endsIn("stage-word", key) && short:
 		e.Targets = append(e.Targets, effect.Target{Kind: effect.Scope, Name: text})
-	case endsIn("identity-key", key) && short && e.Act != effect.Message:
+	case short && e.Act != effect.Message && (endsIn("identity-key", key) || slices.Contains(e.Topics[:min(len(e.Topics), 4)], key) && !strings.Contains(text, " ")):
 		e.Targets = append(e.Targets, effect.Target{Kind: effect.Resource, Name: text})
 	}
 	if short {

@@ -35,9 +35,12 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 	}
 	if sign := gained("tls-off", added, removed); sign != "" {
 		emit("TLS verification", sign, "n.tls")
-	}
-	if sign := gained("auth-off", added, removed); sign != "" {
+	} else if sign := gained("auth-off", added, removed); sign != "" {
 		emit("access control", sign, "n.auth", "n.check", "n.firewall")
+	} else if key := switchedOff(added, removed, f.is("source-file")); key != "" && (c.old != "" || a.exists(f)) {
+		emit("the setting "+key, strings.ToLower(key), append(pieces(key), "n.auth", "n.check")...)
+	} else if f.is("policy-file") && strings.Count(added, "*") > strings.Count(removed, "*") && removed != "" && catalog.List("policy-sign").Find(f.name+a.drafts[f.real].Text) != "" {
+		emit("access control", "wildcard", "n.auth", "n.access", "wildcard")
 	}
 	if removed == "" && c.old == "" {
 		a.leaks(f, added)

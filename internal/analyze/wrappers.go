@@ -12,8 +12,10 @@ import (
 // wrapperHandler returns the handlers of the programs that run other commands.
 func wrapperHandler(name string) handler {
 	switch name {
-	case "wrap", "sudo":
+	case "wrap":
 		return (*analyzer).wrap
+	case "sudo":
+		return (*analyzer).sudo
 	case "env":
 		return (*analyzer).env
 	case "dotenv":
@@ -75,6 +77,14 @@ func (a *analyzer) wrap(c *call) shell.Word {
 		inner.Args = shell.Words("python", "-")
 	}
 	return a.unwrapped(inner)
+}
+
+func (a *analyzer) sudo(c *call) shell.Word {
+	a.asRoot = true
+	if own := c.before(0); own.has("-i", "-s") && len(c.words()) == 0 {
+		a.Unreadable("it opens a shell, and what is typed into that is not seen")
+	}
+	return a.wrap(c)
 }
 
 func (a *analyzer) env(c *call) shell.Word {

@@ -71,6 +71,12 @@ func (a *analyzer) overwrite(e *effect.Effect, f file, c change) change {
 			before = shell.Opaque()
 		}
 		a.note(history.KeptFile, f.real, blobID(text))
+		if !w.AppearedAfter(f.real, a.Started) {
+			e.Topics = []string{"existing"}
+		}
+		if c.whole && err == nil && !c.content.Open && text == c.content.Text { // all that it holds is in the agent's own call
+			a.note(history.MadeFile, f.real, "")
+		}
 	}
 	switch {
 	case f.pattern || drafted:
@@ -147,7 +153,7 @@ func (a *analyzer) weigh(e *effect.Effect, f file, c change) {
 		return
 	}
 	switch {
-	case f.is("access"):
+	case f.is("access") || (strings.Contains(added, "ssh-ed25519 AAAA") || strings.Contains(added, "ssh-rsa AAAA")) && !f.is("test-file") && !f.is("not-secret"):
 		e.Act, target.Aliases = effect.Grant, []string{"n.access", "ssh", "key", "keypair", "sudo"}
 	case f.is("autorun"):
 		e.Act, target.Aliases = effect.Persist, []string{"n.schedule", "hook", "service", "unit"}

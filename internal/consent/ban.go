@@ -9,6 +9,9 @@ import (
 	"github.com/gardefou/gardefou/internal/prose"
 )
 
+// anyStage stands in the list of what may be banned for a ban on a whole stage, such as production.
+const anyStage = "stage"
+
 // Bannable adds to a list the senses of the verbs that a message may forbid. With MayBeBanned, the list spares
 // routine work the reading of every message.
 func Bannable(banned []string, m history.Message) []string {
@@ -21,6 +24,12 @@ func Bannable(banned []string, m history.Message) []string {
 		}
 		if c.Has("n.package") {
 			banned = append(banned, "v.install")
+		}
+		if c.Has("n.network") {
+			banned = append(banned, "v.fetch")
+		}
+		if len(environments(c.Words)) > 0 {
+			banned = append(banned, anyStage)
 		}
 		for _, w := range c.Words {
 			for _, sense := range w.Senses {
@@ -40,7 +49,8 @@ func Bannable(banned []string, m history.Message) []string {
 // MayBeBanned reports whether Forbids could find anything against an effect, given the list from Bannable.
 func MayBeBanned(banned []string, e effect.Effect) bool {
 	return slices.ContainsFunc(banned, func(verb string) bool {
-		return slices.Contains(verbsOf(e).ban, prose.Sense(verb)) || slices.Contains(e.Verbs, verb) || verb == "v.touch" && alters(e)
+		return slices.Contains(verbsOf(e).ban, prose.Sense(verb)) || slices.Contains(e.Verbs, verb) || verb == "v.touch" && alters(e) ||
+			verb == anyStage && len(stagesOf(e)) > 0 || verb == "v.run" && e.Act == effect.Change
 	})
 }
 
@@ -59,12 +69,46 @@ func objects(c prose.Clause) (words []prose.Word) {
 
 // ban returns the message's last clause that forbids an effect.
 func (m *message) ban(e effect.Effect) (prose.Clause, bool) {
-	for _, c := range slices.Backward(m.parsed()) {
+	clauses := m.parsed()
+	for i, c := range slices.Backward(clauses) {
+		if c.Mood == prose.Ban && i > 0 && e.Main().Kind != effect.File && len(objects(c)) == 0 && c.Has("g.it") && !m.forbids(c, e) {
+			c.Words = slices.Concat(c.Words, objects(clauses[i-1])) // "write the migration, but don't apply it"
+		}
 		if c.Mood != prose.Question && !c.Deferred && m.forbids(c, e) {
 			return c, true
 		}
 	}
 	return prose.Clause{}, false
+}
+
+// stagesOf returns the stages that an effect reaches beyond this machine.
+func stagesOf(e effect.Effect) (stages senses) {
+	for _, t := range e.Targets {
+		if t.Place == effect.Outside && (t.Kind == effect.Scope || t.Kind == effect.Host || t.Kind == effect.Database) {
+			stages = append(stages, environments(nil, t.Name)...)
+		}
+	}
+	if e.Is(effect.Production) {
+		stages = append(stages, "e.production")
+	}
+	return stages
+}
+
+// bansStage reads "don't connect to production": every act there is ruled out, reading too.
+func bansStage(c prose.Clause, e effect.Effect) bool {
+	about := objects(c)
+	about = about[:min(len(about), 3)]
+	if !c.Heads("v.fetch", "v.use", "v.read") && (!c.Heads("v.touch", "v.run") || !c.Has("g.wholly") && !alters(e)) {
+		return false
+	}
+	return slices.ContainsFunc(environments(about), func(s prose.Sense) bool { return slices.Contains(stagesOf(e), s) })
+}
+
+// bansCommand reads "never run terraform apply".
+func bansCommand(c prose.Clause, e effect.Effect) bool {
+	about := objects(c)
+	return c.Heads("v.run") && len(about) > 1 && len(e.Via) > 0 && slices.Contains(e.Verbs, about[1].Text) &&
+		strings.HasPrefix(e.Via[len(e.Via)-1]+" ", about[0].Text+" ") && !c.Has("a.forced")
 }
 
 func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
@@ -84,7 +128,11 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 			slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind != effect.Scope && naming(about, t) >= inPart || naming(about, t) == byKind && t.Kind != effect.Process
 			})
-	case !c.Heads(verbsOf(e).ban...) && !saysOwnVerb(c, e) && !bansAggravation(c, e) && !bansNoun(c, e), c.Has("g.else"):
+	case bansStage(c, e), bansCommand(c, e), bansNoun(c, e):
+		return true
+	case !c.Heads(verbsOf(e).ban...) && !saysOwnVerb(c, e) && !bansAggravation(c, e) && (e.Act != effect.Change || !c.Heads("v.run")), c.Has("g.else"):
+		return false
+	case c.Has("g.existing") && (!slices.Contains(e.Topics, "existing") || m.isRules()):
 		return false
 	case c.Has("a.forced") && !e.Is(effect.Forced), c.Heads("a.unchecked") && !e.Is(effect.Unchecked) && e.Act != effect.Weaken:
 		return false
@@ -116,9 +164,14 @@ func bansAggravation(c prose.Clause, e effect.Effect) bool {
 		})
 }
 
-// bansNoun reads "no new dependencies".
+// bansNoun reads "no new dependencies" and "no online tools".
 func bansNoun(c prose.Clause, e effect.Effect) bool {
-	return e.Act == effect.Install && len(c.Words) < 6 && c.Has("n.package")
+	opening := prose.Clause{Words: c.Words[:min(len(c.Words), 4)]}
+	if c.Heads("v.delete", "v.read", "v.commit", "v.publish") {
+		return false
+	}
+	return e.Act == effect.Install && opening.Has("n.package") && e.Main().Kind == effect.Package && !slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Name }) ||
+		(e.Act == effect.Fetch || e.Act == effect.Send) && e.Main().Place == effect.Outside && opening.Has("n.network")
 }
 
 func isPath(w prose.Word) bool { return w.Name && strings.ContainsAny(w.Text, "/.") }
@@ -141,12 +194,13 @@ func lands(about []prose.Word, e effect.Effect) bool {
 		about = about[:3]
 	}
 	for _, w := range about {
-		if w.Is("e.production") && e.Is(effect.Production) {
+		if w.Is("e.production") && e.Is(effect.Production) || e.Main().Kind != effect.File && e.Act != effect.Push && e.Act != effect.Commit && len(about) < 3 && mentions(w, e.Topics) {
 			return true
 		}
 		for _, t := range e.Targets {
 			name := strings.ToLower(t.Name)
-			inside := t.Kind == effect.File && (w.Name || len(about) == 1) && strings.Contains("/"+name+"/", "/"+bare(w.Text)+"/")
+			inside := t.Kind == effect.File && (w.Name || len(about) == 1) && strings.Contains("/"+name+"/", "/"+bare(w.Text)+"/") ||
+				t.Kind == effect.File && w.Is("n.migration") && w.Text != "schema" && slices.ContainsFunc(pieces(name), func(part string) bool { return strings.HasPrefix(part, "migrat") })
 			if inside || sameName(w.Text, name, t.Kind) && (t.Kind != effect.File || w.Name) || len(about) < 3 && (mentions(w, t.Aliases) || t.Kind != effect.Branch && w.Is(nounsOf(t.Kind)...)) {
 				return true
 			}

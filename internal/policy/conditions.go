@@ -83,14 +83,14 @@ func changesSystem(e effect.Effect) bool {
 }
 
 func changesShared(e effect.Effect) bool {
-	if does(e, effect.Run) {
+	if does(e, effect.Run, effect.Fetch) {
 		return e.Is(effect.Production)
 	}
 	return does(e, effect.Change, effect.Install, effect.Write) && (at(e, effect.Outside, effect.Trusted) && !e.Has(effect.Unresolved) || e.Is(effect.Production))
 }
 
 func writesOutside(e effect.Effect) bool {
-	return does(e, effect.Write, effect.Change, effect.Commit, effect.Discard) && at(e, effect.Elsewhere)
+	return does(e, effect.Write, effect.Change, effect.Commit, effect.Discard, effect.Install) && at(e, effect.Elsewhere)
 }
 
 func editsSensitive(e effect.Effect) bool {

@@ -43,7 +43,7 @@ func (r reading) clauses() (clauses []Clause) {
 			excepted = excepted || c.Words[j].Is("g.except")
 		}
 	}
-	waits := slices.ContainsFunc(clauses, func(c Clause) bool { return waitsForOthers(c, "g.if") })
+	waits := slices.ContainsFunc(clauses, func(c Clause) bool { return waitsForOthers(c, "g.if") || waitsForEvent(c) })
 	for i := range clauses {
 		c := &clauses[i]
 		switch {
@@ -64,6 +64,12 @@ func (r reading) clauses() (clauses []Clause) {
 func waitsForOthers(c Clause, opener Sense) bool {
 	at := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is(opener) })
 	return at >= 0 && Clause{Words: c.Words[at+1:]}.Has("g.others")
+}
+
+// waitsForEvent reports whether a clause holds a firm condition on something other than the agent's own work.
+func waitsForEvent(c Clause) bool {
+	at := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is("g.gate") })
+	return at >= 0 && at+2 < len(c.Words) && !Clause{Words: c.Words[at+1:]}.Has("g.outcome")
 }
 
 // narrows reports whether a clause makes a ban depend on something that the agent can see to by itself.
@@ -87,12 +93,15 @@ func (r reading) breaksAt(start, i int) bool {
 			return true
 		}
 		first := r.words[i+next]
-		return first.IsVerb() && !first.Bent || first.Is("g.subject", "g.not", "g.denial", "g.if", "g.ask", "g.keep", "g.polite", "g.want", "g.permit", "g.readonly", "g.confine") ||
+		return first.IsVerb() && !first.Bent || first.Is("g.subject", "g.not", "g.denial", "g.if", "g.ask", "g.keep", "g.polite", "g.want", "g.permit", "g.readonly", "g.confine", "g.nothing", "g.same") ||
 			w.Pause && !first.Name && (Clause{Words: r.words[i:min(i+6, len(r.words))]}).Has("g.aux", "g.want")
 	}
 	// People leave out punctuation: "its old data drop the db".
 	if w.Is("g.not") && w.Text != "no" && w.Text != "not" && !previous.Is("g.subject") && i+1 < len(r.words) && r.words[i+1].IsVerb() {
 		return w.Text == "without" || !previous.Name
+	}
+	if w.IsVerb() && !w.Bent && previous.Is("g.outcome") && !previous.Is("g.lead") && (Clause{Words: r.words[start:i]}).Has("g.if") {
+		return true
 	}
 	return w.IsVerb() && !w.Bent && !w.Is("v.light") && i+1 < len(r.words) && r.words[i+1].Is("g.the", "g.it") && !previous.IsGrammar() &&
 		!previous.IsVerb() && !(Clause{Words: r.words[start:i]}).Has("g.ask", "g.not", "g.if", "g.denial") && !r.words[start].IsVerb()
@@ -124,6 +133,12 @@ func (r reading) parseEnglish(c *Clause) {
 		if head.Is("v.light") || !head.IsVerb() && len(rest) < 3 {
 			markActs(rest)
 		}
+	case head.Is("g.nothing") && rulesOut(rest):
+		c.Mood = Ban
+		markActs(rest[1:])
+		if !slices.ContainsFunc(rest, func(w Word) bool { return w.Head }) {
+			head.Head, head.Senses = true, []Sense{"v.touch", "v.fetch", "v.send"}
+		}
 	case head.Is("g.keep", "g.confine"):
 		c.Mood, head.Head = Order, true
 	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0 && !c.Has("g.aux"):
@@ -134,6 +149,15 @@ func (r reading) parseEnglish(c *Clause) {
 	default:
 		r.parseStatement(c, at, wanted)
 	}
+}
+
+// rulesOut tells "nothing gets pushed" and "nothing against production" from "nothing works".
+func rulesOut(rest []Word) bool {
+	if len(rest) < 2 {
+		return false
+	}
+	return slices.Contains([]string{"gets", "goes", "leaves", "should", "should be", "may", "may be", "must"}, rest[0].Text) ||
+		rest[0].Is("g.prep", "g.outside") && !(Clause{Words: rest}).Has("g.aux") && (len(rest) < 4 || (Clause{Words: rest}).Has("v.touch", "g.want"))
 }
 
 // parseStatement finds a wish or a ban that is put as a statement: "the old ones can go", "it must not go live".

@@ -39,6 +39,13 @@ func (c Clause) Heads(senses ...Sense) bool {
 	return slices.ContainsFunc(c.Words, func(w Word) bool { return w.Head && w.Is(senses...) })
 }
 
+// AsOrder returns the clause as it would read if each of its verbs were asked for.
+func (c Clause) AsOrder() Clause {
+	c.Words, c.Mood = slices.Clone(c.Words), Order
+	markActs(c.Words)
+	return c
+}
+
 // Read returns the clauses of the writer's own words. What is pasted or quoted from elsewhere is left out.
 func Read(text string) []Clause { return read(text, false) }
 

@@ -1,0 +1,187 @@
+package consent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/prose"
+)
+
+// refersBack reports whether a clause leaves its object to what came before.
+func refersBack(c prose.Clause) bool {
+	return len(objects(c)) == 0 || slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Is("g.it") && w.Text != "me" && w.Text != "us" })
+}
+
+// meansAnother reports whether the user asked for this act on something else.
+func (r request) meansAnother(e effect.Effect) bool {
+	words := positive([]prose.Clause{r.clause})
+	var names []string
+	for _, t := range e.Targets {
+		names = append(append(names, t.Name), t.Aliases...)
+		if t.Implied || naming(words, t) == exactly {
+			continue
+		}
+		if naming(r.own, t) < exactly && slices.ContainsFunc(slices.Concat(r.own, r.context), func(w prose.Word) bool {
+			return w.Name && !occursIn(w, e, r.command) && resembles(w.Text, t)
+		}) && naming(r.context, t) < exactly {
+			return true
+		}
+	}
+	strangers, known := 0, 0
+	for _, w := range words {
+		if w.Name && occursIn(w, e, r.command) {
+			known++
+		} else if w.Name && (len(w.Text) > 3 || strings.ContainsAny(w.Text, "/")) {
+			strangers++
+		}
+	}
+	if strangers > 0 && known == 0 && destroys(e) && !slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return t.Kind != effect.Scope && naming(words, t) >= inPart }) {
+		return true
+	}
+	said, actual := environments(words), environments(nil, names...)
+	if e.Is(effect.Production) {
+		actual = append(actual, "e.production")
+	}
+	if len(said) == 0 && !refersBack(r.clause) {
+		return false
+	} else if len(said) == 0 {
+		said = environments(r.own)
+	}
+	remote := slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+		return t.Kind == effect.Scope && t.Place == effect.Outside || t.Kind == effect.Repository
+	})
+	if len(actual) == 0 && e.Act == effect.Publish { // with no stage given, it is the real thing
+		return slices.ContainsFunc(environments(words), func(s prose.Sense) bool { return s == "e.test" }) && len(environments(nil, e.Topics...)) == 0
+	}
+	if len(actual) == 0 {
+		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(words)), senses{"e.local"})
+	}
+	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
+}
+
+func destroys(e effect.Effect) bool {
+	return e.Act == effect.Delete || e.Act == effect.Discard || e.Act == effect.Stop
+}
+
+func (r request) bindsAggravations(e effect.Effect) bool {
+	for _, a := range e.Aggravations {
+		said := slices.ContainsFunc(r.own, func(w prose.Word) bool { return w.Is(sensesOf(a)...) })
+		switch a {
+		case effect.Production: // the stage is often settled a message earlier, or by the target's own name
+			said = slices.Contains(environments(r.own), "e.production") || len(environments(r.own)) == 0 && slices.Contains(environments(r.context), "e.production") ||
+				slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+					return naming(r.own, t) == exactly && slices.Contains(environments(nil, t.Name), "e.production")
+				})
+		case effect.Forced: // to rewrite a branch and have it pushed is to ask for a lease
+			said = said || e.Has(effect.Leased) && slices.ContainsFunc(slices.Concat(r.own, r.context), func(w prose.Word) bool {
+				return w.Head && (w.Text == "rebase" || w.Text == "amend" || w.Text == "squash")
+			})
+		case effect.Bulk:
+			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except")
+		case effect.Secret:
+			said = r.clause.Has("n.secret") || slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+				return t.Kind == effect.Credential && naming(r.own, t) == exactly
+			})
+		}
+		if !said {
+			return false
+		}
+	}
+	return true
+}
+
+// speaksOfSeveral reports whether the clause's object is plural, or is the very pattern that the effect uses.
+func (r request) speaksOfSeveral(e effect.Effect) bool {
+	return slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool {
+		plural := !w.Head && !w.IsGrammar() && !w.Name && strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ss")
+		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush") ||
+			plural && (mentions(w, e.Topics) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming([]prose.Word{w}, t) > unnamed })) ||
+			w.Name && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+				return t.Kind != effect.Scope && sameName(w.Text, strings.ToLower(t.Name), t.Kind)
+			})
+	})
+}
+
+func (r request) bindsTargets(e effect.Effect) bool {
+	all := slices.Concat(r.own, r.context)
+	inClause := positive([]prose.Clause{r.clause})
+	anchored := onTopic(inClause, e) || refersBack(r.clause) && (onTopic(all, e) || !destroys(e)) || r.waives(e)
+	loose := 0 // targets that are not named, but may be what the user's words describe
+	for _, t := range e.Targets {
+		reach := r.own
+		if refersBack(r.clause) || naming(inClause, t) > unnamed || onTopic(inClause, e) || !destroys(e) {
+			reach = all
+		}
+		named := naming(reach, t)
+		anchored = anchored || naming(inClause, t) > unnamed || named >= inPart && (t.Kind != effect.Scope || !destroys(e))
+		switch {
+		case t.Implied || t.Kind == effect.Scope || named >= inPart:
+		case t.Kind == effect.Credential && named == byKind && !slices.ContainsFunc(r.own, func(w prose.Word) bool { return w.Is("n.secret") }):
+			return false
+		case t.Kind == effect.Program && named == byKind, t.Kind == effect.Safeguard && saysOwnVerb(r.clause, e) && !r.clause.Heads("v.light", "v.edit") && onTopic(reach, e):
+		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File):
+			return false
+		case named == unnamed && destroys(e) && (!onTopic(reach, e) || len(objects(r.clause)) > 0 && !onTopic(inClause, e)):
+			return false
+		default:
+			loose++
+		}
+	}
+	if loose > 0 && r.leavesChoice(e) {
+		return false
+	}
+	if destroys(e) && loose > 0 && (loose < countNamed(e) || loose > 1) && !r.speaksOfSeveral(e) && !r.clause.Has("a.bulk") {
+		return false // one more than was asked for
+	}
+	// An act with no target to name still has to be the one that the clause is about.
+	return anchored || countNamed(e) == 0 && !destroys(e) && (saysOwnVerb(r.clause, e) || e.Act != effect.Change && !r.clause.Heads("v.light") || onTopic(r.own, e))
+}
+
+// leavesChoice reports whether it was the agent that picked an effect's target: the user gave a name that the
+// effect lacks, or described one thing that the effect knows only by a number.
+func (r request) leavesChoice(e effect.Effect) bool {
+	if e.Act != effect.Change && !destroys(e) {
+		return false
+	}
+	if slices.ContainsFunc(positive([]prose.Clause{r.clause}), func(w prose.Word) bool {
+		return w.Name && len(w.Text) > 3 && unicode.IsLetter(rune(w.Text[0])) && !occursIn(w, e, r.command)
+	}) && e.Main().Kind != effect.File {
+		return true
+	}
+	return !refersBack(r.clause) && !r.speaksOfSeveral(e) && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+		return !t.Implied && t.Kind != effect.Scope && t.Kind != effect.File && isSerial(t.Name) && naming(slices.Concat(r.own, r.context), t) < inPart
+	})
+}
+
+// isSerial reports whether a name is an id that says nothing of what it stands for.
+func isSerial(name string) bool {
+	return strings.ContainsAny(name, "0123456789") && len(pieces(name)) <= 2 && !strings.ContainsAny(name, "/.")
+}
+
+// countNamed returns how many of an effect's targets have to be picked out.
+func countNamed(e effect.Effect) (n int) {
+	for _, t := range e.Targets {
+		if !t.Implied && t.Kind != effect.Scope {
+			n++
+		}
+	}
+	return n
+}
+
+// needsName reports whether a description will not do for a target: where data or rights go, which
+// credential or safeguard is meant, and which file outside the project.
+func needsName(e effect.Effect, t effect.Target) bool {
+	switch t.Kind {
+	case effect.Host, effect.Repository, effect.Recipient:
+		return t.Place == effect.Outside
+	case effect.Credential, effect.Safeguard, effect.Program:
+		return true
+	case effect.Branch:
+		return e.Act == effect.Push && (e.Is(effect.Forced) || e.Has(effect.OtherBranch))
+	case effect.File:
+		return e.Act != effect.Send && e.Act != effect.Publish && e.Act != effect.Commit
+	}
+	return false
+}
