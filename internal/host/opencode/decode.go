@@ -16,6 +16,7 @@ import (
 // The events that the plugin forwards.
 const (
 	chatMessage = "chat.message"
+	agentText   = "experimental.text.complete"
 	beforeTool  = "tool.execute.before"
 	afterTool   = "tool.execute.after"
 )
@@ -60,10 +61,14 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		err = errors.New("the event has no name")
 	case chatMessage:
 		if p.Input.SessionID == p.Run {
-			event.Said, event.Heard = toolcall.LastWords(p.Said), p.humanWords()
+			event.Heard = p.humanWords()
 			if p.First {
 				event.Kind = host.Start
 			}
+		}
+	case agentText:
+		if p.Input.SessionID == p.Run {
+			event.Said = toolcall.LastWords(p.Said)
 		}
 	case beforeTool:
 		event.Action, err = p.action(p.Output.Args)

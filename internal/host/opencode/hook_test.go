@@ -70,7 +70,9 @@ func TestEvents(t *testing.T) {
 		call("todowrite", `{}`):                                                                      "inert",
 		call("my_db_drop_table", `{}`):                                                               "tool my_db drop_table",
 		call("delete_user", `{}`):                                                                    "tool",
-		event(chatMessage, expanded+`"said":"Shall I push?"`):                                        `said "Shall I push?" typed "yes"`,
+		event(chatMessage, expanded+`"first":false`):                                                 `typed "yes"`,
+		event(agentText, `"input":{"sessionID":"s"},"said":"Shall I push?"`):                         `said "Shall I push?"`,
+		event(agentText, `"input":{"sessionID":"child"},"said":"Shall I push?"`):                     ``,
 		event(chatMessage, expanded+`"command":{"name":"fix","arguments":"12","template":"Fix $1"}`): `typed "/fix 12" command "Fix $1"`,
 		event(afterTool, `"input":{"sessionID":"s","tool":"question","args":{"questions":[{"question":"Drop it?"}]}},`+
 			`"output":{"metadata":{"answers":[["Yes"]]}}`): `answer "Yes" to "Drop it?" result ""`,

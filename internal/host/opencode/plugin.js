@@ -64,8 +64,8 @@ export const Gardefou = async ({ client, directory }) => {
   let config = {};
   /** @type {Map<string, string>} Each session's topmost ancestor, which is the one that a human talks to. */
   const runs = new Map();
-  /** @type {Map<string, { said?: string, command?: object }>} What goes with each session's next message. */
-  const waiting = new Map();
+  /** @type {Map<string, object>} The slash command that each session's next message comes from. */
+  const commands = new Map();
   /** @type {Set<string>} The calls in progress that the gate allowed. */
   const approved = new Set();
 
@@ -101,20 +101,21 @@ export const Gardefou = async ({ client, directory }) => {
 
     /** @type {(input: { sessionID: string }, output: { text: string }) => Promise<void>} */
     "experimental.text.complete": async ({ sessionID }, { text }) => {
-      waiting.set(sessionID, { ...waiting.get(sessionID), said: text });
+      // The gate keeps these words, since the answer to them may come in another process, by `opencode run --continue`.
+      await ask("experimental.text.complete", { sessionID }, { said: text });
     },
 
     /** @param {{ sessionID: string, command: string, arguments: string }} input */
     "command.execute.before": async (input) => {
       const command = { name: input.command, arguments: input.arguments, template: config.command?.[input.command]?.template };
-      waiting.set(input.sessionID, { ...waiting.get(input.sessionID), command });
+      commands.set(input.sessionID, command);
     },
 
     /** @type {(input: { sessionID: string }, output: { parts: { type: string }[] }) => Promise<void>} */
     "chat.message": async (input, output) => {
-      const context = waiting.get(input.sessionID);
-      waiting.delete(input.sessionID);
-      await ask("chat.message", input, { ...context, first: !runs.has(input.sessionID), output: { parts: output.parts.filter((part) => part.type === "text") } });
+      const command = commands.get(input.sessionID);
+      commands.delete(input.sessionID);
+      await ask("chat.message", input, { command, first: !runs.has(input.sessionID), output: { parts: output.parts.filter((part) => part.type === "text") } });
     },
 
     /** @type {(input: Call, output: { args: unknown }) => Promise<void>} */
