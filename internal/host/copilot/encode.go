@@ -37,7 +37,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 		return nil
 	}
 	var whole any = out
-	if foreign {
+	if foreign && event.Kind == host.Call { // Copilot takes a result's context only in its own form
 		out.Event = strings.ToUpper(eventName[:1]) + eventName[1:]
 		whole = map[string]output{"hookSpecificOutput": out}
 	}
