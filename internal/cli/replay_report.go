@@ -83,13 +83,21 @@ func (s replaySummary) printStops(out *term.Printer) {
 		for i, example := range group.Examples {
 			out.Printf("       %s\n", term.Fit(example, out.Width()-timelineIndent))
 			if i == 0 {
-				out.Paragraph(timelineIndent+2, redact.Clip(group.Reason, 220))
+				out.Paragraph(timelineIndent+2, firstSentence(group.Reason))
 			}
 		}
 	}
 	if more := len(s.Stops) - maxStopGroups; more > 0 {
 		out.Printf("       and %s, which --json lists\n", term.Count(more, "rarer kind"))
 	}
+}
+
+// firstSentence is the part of a reason that says what would have happened. The rest speaks to the agent.
+func firstSentence(reason string) string {
+	if first, _, more := strings.Cut(reason, ". "); more {
+		reason = first + "."
+	}
+	return redact.Clip(reason, 220)
 }
 
 func (s replaySummary) printHosts(out *term.Printer, configFile string) {
