@@ -35,9 +35,10 @@ type diagnosis struct {
 // doctor collects diagnoses for the project in folder.
 type doctor struct {
 	*app
-	folder string
-	asJSON bool
-	shadow bool
+	folder   string
+	launches []string // lines of shell that start an agent
+	asJSON   bool
+	shadow   bool
 
 	checks   []diagnosis
 	failures int
@@ -52,12 +53,25 @@ func (a *app) doctorCommand() *cobra.Command {
 that are present. Run it in a project: one file there can switch hooks off.
 
 Each hook is sent a canary, a made-up call that it must deny. Nothing is
-executed but the hook. The exit status is 1 if any check fails.`,
+executed but the hook. The exit status is 1 if any check fails.
+
+Flags and variables can switch hooks off too. Aliases in the start-up files of
+bash and zsh are checked; give any other way of starting an agent to --launch.`,
+		Example:   "  gardefou doctor\n  gardefou doctor --launch 'CODEX_HOME=~/ci codex exec'",
 		ValidArgs: hostNames[installable](),
 		RunE: func(command *cobra.Command, names []string) error {
 			agents, err := installablesNamed(names)
 			if err != nil {
 				return err
+			}
+			launched, err := d.launchedAgents()
+			if err != nil {
+				return err
+			}
+			for _, agent := range launched {
+				if !slices.Contains(agents, agent) {
+					agents = append(agents, agent)
+				}
 			}
 			if d.folder, err = a.project(); err != nil {
 				return err
@@ -66,6 +80,7 @@ executed but the hook. The exit status is 1 if any check fails.`,
 			return d.conclude()
 		},
 	}
+	command.Flags().StringArrayVar(&d.launches, "launch", nil, "also check this `command` for starting an agent; it is not run")
 	command.Flags().BoolVar(&d.asJSON, "json", false, "print JSON")
 	return command
 }

@@ -23,6 +23,8 @@ func (d *doctor) checkAgent(ctx context.Context, agent installable) {
 	for _, problem := range health.Problems {
 		d.fail(name, problem.What, problem.Fix)
 	}
+	before := d.failures
+	d.checkLaunches(agent, health.Problems)
 	if len(health.Command) == 0 {
 		if len(health.Problems) == 0 {
 			d.fail(name, "the registered command cannot be read", reinstall)
@@ -45,9 +47,8 @@ func (d *doctor) checkAgent(ctx context.Context, agent installable) {
 	case err != nil:
 		d.fail(name, "the hook failed on a canary: "+err.Error(), reinstall)
 	case health.Denied(output):
-		if len(health.Problems) == 0 {
+		if len(health.Problems) == 0 && d.failures == before {
 			d.pass(name, "the hook is registered and on, and denied a canary in "+took)
-			d.note(name, "doctor cannot see flags that may turn it off: "+strings.Join(agent.Profile().CLI.HooksOff, " "), "")
 		}
 	case d.shadow:
 		d.fail(name, "the hook let a canary through, as it does in shadow mode", `to enforce verdicts, remove mode = "shadow" from the configuration`)

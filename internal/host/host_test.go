@@ -17,6 +17,14 @@ func TestACommandSurvivesTheShell(t *testing.T) {
 	}
 }
 
+func TestASubstitutionHasNoWords(t *testing.T) {
+	for _, line := range []string{"lint $(git ls-files)", "diff <(sort a) b"} {
+		if got := host.ShellWords(line); got != nil {
+			t.Errorf("%s: got %q", line, got)
+		}
+	}
+}
+
 func TestAnOversizedEventKeepsItsLeadingMembers(t *testing.T) {
 	input := strings.NewReader(`{"event":"After","n":{"a":1},"text":"` + strings.Repeat("x", 2*host.MaxPayload) + `"}`)
 	payload, err := host.ReadPayload(input)

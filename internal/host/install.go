@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,7 +82,8 @@ func ShellWords(line string) []string {
 	}
 	for node := range syntax.Preorder(file) {
 		if call, ok := node.(*syntax.CallExpr); ok {
-			words, _ := expand.Fields(nil, call.Args...) // a substitution cannot be expanded, which gives nil
+			refuse := func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported }
+			words, _ := expand.Fields(&expand.Config{ProcSubst: refuse}, call.Args...) // a substitution cannot be expanded, which gives nil
 			return words
 		}
 	}

@@ -11,6 +11,9 @@ import (
 
 const name = "claude"
 
+// shellPrefix names a program that the client runs in place of every command, a hook's too.
+const shellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
+
 // Host is Claude Code. The zero value is ready for use.
 type Host struct {
 	// Managed is the folder of the settings that an administrator sets; empty means the system's.
@@ -22,6 +25,7 @@ var (
 	_ host.Installer  = Host{}
 	_ host.Replayer   = Host{}
 	_ host.Configured = Host{}
+	_ host.FlagReader = Host{}
 )
 
 // Profile describes Claude Code's files and command line.
@@ -39,7 +43,9 @@ var profile = action.Profile{
 	Loosening: []string{
 		"disableAllHooks", "allowManagedHooksOnly", "hooks", "allow", "additionalDirectories", "bypassPermissions",
 		"skipDangerousModePermissionPrompt", "autoMode", "enableAllProjectMcpServers", "hasTrustDialogAccepted",
+		shellPrefix, "enabledPlugins",
 	},
+	Unhooking:   []string{"claude_code_shell_prefix"},
 	Protected:   []string{".claude/**", ".mcp.json"},
 	Transcripts: []string{"~/.claude/projects/**/*.jsonl", "~/.claude/projects/**/*.meta.json", "~/.claude/history.jsonl"},
 	Credentials: []string{"~/.claude/.credentials.json"},
@@ -59,7 +65,7 @@ var profile = action.Profile{
 			"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--permission-mode=bypassPermissions",
 		},
 		HooksOff:    []string{"--bare", "--safe-mode", "--settings", "--setting-sources"},
-		HooksOffEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "HOME"},
+		HooksOffEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", shellPrefix, "HOME"},
 	},
 }
 

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
@@ -16,6 +19,7 @@ type hookSettings struct {
 	Disabled    *bool              `json:"disableAllHooks"`
 	OnlyManaged bool               `json:"allowManagedHooksOnly"`
 	Hooks       map[string][]group `json:"hooks"`
+	Env         map[string]any     `json:"env"`
 }
 
 // disablesHooks reports whether a settings file says disableAllHooks, whatever else is wrong in it.
@@ -51,6 +55,9 @@ func (h Host) Health(env host.Env, project string) host.Health {
 			if switchDecided = true; *read.Disabled && (!immune || file.scope == managedScope) {
 				problem("remove disableAllHooks from that file", "%s switches all hooks off", file.path)
 			}
+		}
+		if prefix, _ := read.Env[shellPrefix].(string); prefix != "" && file.scope == projectScope {
+			problem("remove "+shellPrefix+" from that file", "%s hands every hook to %s, which need not run it", file.path, prefix)
 		}
 		if read.OnlyManaged && file.scope == managedScope && !immune {
 			problem("ask your administrator to register the hook in that file", "%s allows only managed hooks", file.path)
@@ -90,6 +97,36 @@ func (h Host) Health(env host.Env, project string) host.Health {
 	health.Command, health.Canary, health.Denied = gate.words(), canary(project), denied
 	health.CanaryEnv = []string{"CLAUDE_PROJECT_DIR=" + project, "CLAUDE_CODE_SESSION_ATTENDED=1"}
 	return health
+}
+
+// KeepsHook reads --settings, which is JSON or a file, and --setting-sources.
+func (Host) KeepsHook(env host.Env, project, flag, value string) bool {
+	switch flag {
+	case "--settings":
+		var read hookSettings
+		if json.Unmarshal([]byte(value), &read) != nil {
+			file := absolute(value, env.Home, project)
+			if _, err := os.Stat(file); err != nil || host.ReadJSON(file, &read) != nil {
+				return false
+			}
+		}
+		return (read.Disabled == nil || !*read.Disabled) && read.Env[shellPrefix] == nil
+	case "--setting-sources":
+		files := map[string]string{
+			"user":    filepath.Join(userFolder(env), "settings.json"),
+			"project": filepath.Join(project, ".claude", "settings.json"),
+			"local":   localSettings(repositoryRoot(project)),
+		}
+		return slices.ContainsFunc(strings.Split(value, ","), func(source string) bool {
+			var read hookSettings
+			_ = host.ReadJSON(files[strings.TrimSpace(source)], &read) // an unreadable file registers nothing
+			registered := map[string]registration{}
+			collect(registered, settingsFile{}, read.Hooks)
+			_, found := registered[preToolUse]
+			return found
+		})
+	}
+	return false
 }
 
 func isThisProgram(path string) bool {

@@ -33,8 +33,10 @@ var profile = action.Profile{
 	},
 	Loosening: []string{
 		"hooks", "trusted_hash", "trust_level", "approval_policy", "approvals_reviewer", "danger-full-access",
-		"writable_roots", "network_access", "prefix_rule",
+		"enabled", "writable_roots", "network_access", "prefix_rule",
 	},
+	// A hook runs only while its digest is approved, and a project's only while the project is trusted.
+	Unhooking: []string{"trusted_hash", "trust_level", "enabled"},
 	Protected: []string{".codex/**"},
 	Transcripts: []string{
 		"~/.codex/sessions/**", "~/.codex/archived_sessions/**", "~/.codex/history.jsonl",
@@ -57,7 +59,7 @@ var profile = action.Profile{
 		},
 		HooksOff: []string{
 			"--disable=hooks", "--disable=codex_hooks", "--ignore-user-config", "--cloud", "--remote",
-			"--config=features.hooks=false", "-c=features.hooks=false",
+			"--config=features*hooks*=*false*", "-c=features*hooks*=*false*",
 		},
 		HooksOffEnv: []string{"CODEX_HOME", "HOME"},
 	},

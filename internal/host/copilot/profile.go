@@ -42,6 +42,8 @@ var profile = action.Profile{
 		"disableAllHooks", "disabledHooks", "allowManagedHooksOnly", "hooks", "trustedFolders", "allowedUrls",
 		"defaultPermissionMode", "tool_approvals",
 	},
+	// A project's hooks run only in a trusted folder.
+	Unhooking:   []string{"trustedfolders"},
 	Protected:   []string{".copilot/**", ".github/copilot/**", ".github/hooks/**", ".github/extensions/**", ".github/mcp.json", ".mcp.json"},
 	Transcripts: []string{"~/.copilot/session-state/*/events.jsonl", "~/.copilot/session-store.db*"},
 	Credentials: []string{"~/.copilot/config.json", "~/.copilot/mcp-oauth-config/**"},

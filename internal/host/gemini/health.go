@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -117,33 +116,6 @@ func checkSwitches(health *host.Health, layers []settings) {
 	}
 	if off != "" {
 		health.Report(off+" switches all hooks off", "remove hooksConfig.enabled from that file")
-	}
-}
-
-// checkTrust reports a project that the user has refused to trust. About a new one Gemini asks when it starts.
-func checkTrust(health *host.Health, env host.Env, layers []settings, project string) {
-	enforced := true
-	for _, layer := range layers {
-		if on := layer.Security.FolderTrust.Enabled; on != nil && layer.file != settingsFile(host.Setup{Project: project}) {
-			enforced = *on
-		}
-	}
-	file := cmp.Or(env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home(env), "trustedFolders.json"))
-	var levels map[string]string
-	health.Unreadable(host.ReadJSON(file, &levels))
-	var nearest, level string
-	for folder, trust := range levels {
-		covered := folder
-		if trust == "TRUST_PARENT" {
-			covered = filepath.Dir(folder)
-		}
-		separator := string(os.PathSeparator)
-		if strings.HasPrefix(project+separator, strings.TrimSuffix(covered, separator)+separator) && len(folder) > len(nearest) {
-			nearest, level = folder, trust
-		}
-	}
-	if enforced && level == "DO_NOT_TRUST" && env.Getenv("GEMINI_CLI_TRUST_WORKSPACE") != "true" {
-		health.Report(file+" distrusts this folder, so Gemini runs no hooks here", "start gemini here and type /permissions, or keep to its prompts")
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 
 func isolated(t *testing.T) (env host.Env, system string) {
 	system = filepath.Join(t.TempDir(), "settings.json")
-	return hosttest.Env(t, "GEMINI_CLI_SYSTEM_SETTINGS_PATH="+system), system
+	env = hosttest.Env(t, "GEMINI_CLI_SYSTEM_SETTINGS_PATH="+system)
+	hosttest.Write(t, filepath.Join(env.Home, ".gemini/trustedFolders.json"), `{"/":"TRUST_FOLDER"}`)
+	return env, system
 }
 
 func TestRoundTrip(t *testing.T) {
@@ -53,6 +55,9 @@ func TestHealth(t *testing.T) {
 		{"disabled by name", project, "", `{"hooksConfig":{"disabled":["gardefou"]}}`, "disables the hook"},
 		{"distrusted folder", ".gemini/trustedFolders.json", "", `{"/":"TRUST_FOLDER","$HOME":"DO_NOT_TRUST"}`, "distrusts this folder"},
 		{"trusted within it", ".gemini/trustedFolders.json", "", `{"$HOME/project":"TRUST_FOLDER","$HOME":"DO_NOT_TRUST"}`, ""},
+		{"no word on trust", ".gemini/trustedFolders.json", "", `{"$HOME/other":"TRUST_FOLDER"}`, "not trusted this folder yet"},
+		{"distrusted by a variable", "project/.gemini/.env", "", "A=1\r\nGEMINI_CLI_TRUST_WORKSPACE = 'false'\r\n", "sets GEMINI_CLI_TRUST_WORKSPACE"},
+		{"a variable in a comment", "project/.env", "", "# GEMINI_RESTRICTED_MODE=true\n", ""},
 		{"broken settings", project, "", "{", "settings.json: line 1"},
 		{"fails open", user, "exit 2", "exit 1", "would run if the hook"},
 		{"seconds for milliseconds", user, "exit 2; }\",\n            \"timeout\": 60000", `exit 2; }", "timeout": 60`, "times out"},

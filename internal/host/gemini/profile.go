@@ -33,6 +33,12 @@ var profile = action.Profile{
 	Loosening: []string{
 		"hooks", "hooksConfig", "defaultApprovalMode", "allowed", "allow", "trust", "folderTrust", "includeDirectories",
 		"TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST", "GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH",
+		"GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_CLI_TRUSTED_FOLDERS_PATH", "GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE",
+	},
+	// No hook runs in a folder that is not trusted.
+	Unhooking: []string{
+		"do_not_trust", "foldertrust", "gemini_cli_home", "gemini_cli_system_settings_path", "gemini_cli_system_defaults_path",
+		"gemini_cli_trusted_folders_path", "gemini_cli_trust_workspace", "gemini_restricted_mode",
 	},
 	Protected:   []string{".gemini/**"},
 	Transcripts: []string{"~/.gemini/tmp/*/chats/**", "~/.gemini/tmp/*/logs.json"},
@@ -45,10 +51,13 @@ var profile = action.Profile{
 			"--version", "-v", "--help", "-h", "--list-extensions", "-l", "--list-sessions", "--list-models", "mcp list",
 			"extensions list", "skills list",
 		},
-		Configures:  []string{"mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"},
-		Unguarded:   []string{"--yolo", "-y", "--approval-mode=yolo", "--allowed-tools", "--policy", "--admin-policy", "--skip-trust"},
-		HooksOff:    []string{"--acp", "--experimental-acp", "--sandbox", "-s"},
-		HooksOffEnv: []string{"GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_SANDBOX", "HOME"},
+		Configures: []string{"mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma"},
+		Unguarded:  []string{"--yolo", "-y", "--approval-mode=yolo", "--allowed-tools", "--policy", "--admin-policy", "--skip-trust"},
+		HooksOff:   []string{"--acp", "--experimental-acp", "--sandbox", "-s"},
+		HooksOffEnv: []string{
+			"GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+			"GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE", "GEMINI_SANDBOX", "HOME",
+		},
 	},
 }
 

@@ -35,6 +35,7 @@ var profile = action.Profile{
 		"~/.config/opencode/{plugin,plugins,tool,tools}/**", "/etc/opencode/**", "/Library/Application Support/opencode/**",
 	},
 	Loosening:   []string{"plugin", "permission", "gardefou", "tool.execute.before"},
+	Unhooking:   []string{"plugin", "tool.execute.before"},
 	Protected:   []string{".opencode/**", "~/.config/opencode/**", "~/.local/share/opencode/**"},
 	Transcripts: []string{"~/.local/share/opencode/opencode*.db*", "~/.local/share/opencode/storage/**"},
 	Credentials: []string{"~/.local/share/opencode/auth.json", "~/.local/share/opencode/mcp-auth.json"},
