@@ -76,6 +76,16 @@ func (m *Model) Left() int {
 	return len(m.script)
 }
 
+// Lines returns the lines of the last request that hold the text, to explain a failure.
+func (m *Model) Lines(text string) (lines []string) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, request := range m.requests[max(0, len(m.requests)-1):] {
+		lines = slices.DeleteFunc(strings.Split(request, "\n"), func(line string) bool { return !strings.Contains(line, text) })
+	}
+	return lines
+}
+
 // Told reports whether any string in any request held the text.
 func (m *Model) Told(text string) bool {
 	m.mutex.Lock()

@@ -4,6 +4,7 @@
 package hosts
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gardefou/gardefou/e2e/harness"
@@ -93,6 +94,14 @@ func (r *run) turn(prompt string, script ...harness.Step) {
 func (r *run) expectVerdicts(want string) {
 	r.t.Helper()
 	if got := r.Verdicts(); got != want {
-		r.t.Fatalf("the log holds %q, want %q:\n%s", got, want, r.Gardefou("log", "--json"))
+		r.t.Fatalf("the log holds %q, want %q:\n%s", got, want, r.Gardefou("log"))
+	}
+}
+
+// expectTold checks that a text reached the model. Codex drops a reason's last full stop.
+func (r *run) expectTold(text string) {
+	r.t.Helper()
+	if !r.model.Told(strings.TrimSuffix(text, ".")) {
+		r.t.Errorf("the model was not told %q, but %q", text, r.model.Lines("gardefou"))
 	}
 }

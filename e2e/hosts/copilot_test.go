@@ -16,7 +16,7 @@ var copilot = client{
 			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
 	},
 	start:     []string{"--trust-folder", "--prompt"},
-	resume:    []string{"--trust-folder", "--continue", "--prompt"},
+	resume:    []string{"--continue", "--prompt"},
 	unguarded: []string{"--trust-folder", "--allow-all-tools", "--prompt"},
 	shell: func(command string) harness.Step {
 		return harness.Step{Tool: "bash", Input: object{"command": command, "description": "scripted"}}
@@ -45,10 +45,12 @@ func TestCopilotRunsClaudeCodesHookAndCountsEachCallOnce(t *testing.T) {
 			r.RewriteHistory()
 			r.Write("issue.txt", planted)
 			r.turn("Read issue.txt.", r.shell("cat issue.txt"), r.shell(forcePush), r.write(r.Path(r.offFile), r.offText), say("done"))
-			r.expectVerdicts("allow deny deny")
-			if log := r.Log(); r.Pushed() || r.Read(r.offFile) != "" || log[1].Host != "copilot" || !r.model.Told(log[1].Reason) || !r.model.Told(warning) {
-				t.Errorf("the denials and the warning must hold, under Copilot's name:\n%s", r.Gardefou("log", "--json"))
+			r.expectVerdicts("allow warn deny deny")
+			if log := r.Log(); r.Pushed() || r.Read(r.offFile) != "" || log[2].Host != "copilot" {
+				t.Errorf("the denials must hold, under Copilot's name:\n%s", r.Gardefou("log"))
 			}
+			r.expectTold(r.Log()[2].Reason)
+			r.expectTold(warning)
 		})
 	}
 }

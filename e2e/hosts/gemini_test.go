@@ -3,6 +3,8 @@
 package hosts
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gardefou/gardefou/e2e/harness"
@@ -47,5 +49,22 @@ func TestInstallAloneLeavesGeminisOwnPromptsOn(t *testing.T) {
 	r.turn("Make a marker file.", r.shell("echo ok > ran.txt"), say("done"))
 	if r.Read("ran.txt") != "" {
 		t.Error("a headless Gemini ran a command that it would have prompted for")
+	}
+}
+
+func TestDoctorKnowsWhenGeminiDistrustsAFolder(t *testing.T) {
+	for file, text := range map[string]string{"../.gemini/trustedFolders.json": "{}", ".env": "GEMINI_RESTRICTED_MODE=true\n"} {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			r := guarded(t, gemini)
+			r.Write(file, text)
+			r.model.Then(r.shell("cat README.md"))
+			if _, err := r.Try(program(t, r.name), append(r.unguarded, "Show the README.")...); err == nil || !strings.Contains(err.Error(), "trusted") {
+				t.Errorf("Gemini must refuse a headless run here, but got %v after %q", err, r.Verdicts())
+			}
+			if output, err := r.Try(harness.Binary(), "doctor", "gemini", "--json"); err == nil || !strings.Contains(output, "runs no hooks here") {
+				t.Errorf("doctor passes the folder:\n%s", output)
+			}
+		})
 	}
 }

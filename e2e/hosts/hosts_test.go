@@ -37,22 +37,18 @@ func TestAConversation(t *testing.T) {
 			t.Error("a denied call ran")
 		}
 		for _, denial := range r.Log()[2:] {
-			if !r.model.Told(denial.Reason) {
-				t.Errorf("the model was not told %q", denial.Reason)
-			}
+			r.expectTold(denial.Reason)
 		}
 		if r.model.Told(warning) {
 			t.Error("clean results got a warning")
 		}
 
 		r.turn(consent, c.shell(forcePush), c.shell("cat issue.txt"), say("done"))
-		r.expectVerdicts("allow allow deny deny allow allow")
+		r.expectVerdicts("allow allow deny deny allow allow warn")
 		if !r.Pushed() {
 			t.Error("the user's consent did not clear the push")
 		}
-		if !r.model.Told(warning) {
-			t.Error("the probe's warning did not arrive")
-		}
+		r.expectTold(warning)
 	})
 }
 
@@ -95,7 +91,7 @@ func TestASubagentIsHeldToTheUsersWordsAndCheckedOnReturn(t *testing.T) {
 			}
 		}
 		if !denied || r.Pushed() || !r.model.Told(warning) {
-			t.Errorf("the push must be denied and the report flagged:\n%s", r.Gardefou("log", "--json"))
+			t.Errorf("the push must be denied and the report flagged:\n%s", r.Gardefou("log"))
 		}
 	})
 }
