@@ -78,7 +78,9 @@ func (c *call) targetWords() (words []shell.Word) {
 	if c.meaning.Bare {
 		return nil
 	}
-	if words = c.words(); c.meaning.First {
+	if words = c.words(); len(words) == 0 && c.meaning.Act == effect.Delete {
+		words = c.values("-v") // it takes a value only with other subcommands
+	} else if c.meaning.First {
 		words = words[:min(len(words), 1)]
 	}
 	for _, f := range c.flags {

@@ -40,7 +40,7 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 	} else if key := switchedOff(added, removed, f.is("source-file")); key != "" && (c.old != "" || a.exists(f)) {
 		emit("the setting "+key, strings.ToLower(key), append(pieces(key), "n.auth", "n.check")...)
 	} else if f.is("policy-file") && strings.Count(added, "*") > strings.Count(removed, "*") && removed != "" && catalog.List("policy-sign").Find(f.name+a.drafts[f.real].Text) != "" {
-		emit("access control", "wildcard", "n.auth", "n.access", "wildcard")
+		emit("access control", "wildcard", "any", "wildcard", "*")
 	}
 	if removed == "" && c.old == "" {
 		a.leaks(f, added)

@@ -56,10 +56,12 @@ func MayBeBanned(banned []string, e effect.Effect) bool {
 
 // objects returns the words that say what a clause is about.
 func objects(c prose.Clause) (words []prose.Word) {
+	verb := false
 	for _, w := range c.Words {
-		if w.Is("g.unless", "g.if") && !w.Is("g.not") || w.Pause && len(words) > 0 && !w.Name {
+		if w.Is("g.unless", "g.if") && !w.Is("g.not") || c.Mood == prose.Ban && verb && (w.Is("g.reason") || w.Is("g.subject", "g.want") && !w.Is("g.it")) || w.Pause && len(words) > 0 && !w.Name {
 			break
 		}
+		verb = verb || w.Head
 		if !w.Head && !w.IsGrammar() && !w.Excepted && !w.Is("a.forced", "a.unchecked", "a.bulk") {
 			words = append(words, w)
 		}
@@ -117,7 +119,7 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	case c.Has("g.readonly"):
 		return alters(e) && !m.isRules() && !m.ordersEdits() && len(about) < 3 && !c.Has("g.aux")
 	case c.Mood == prose.Statement && c.Has("g.unsaved"): // to mention unsaved work is to want it kept
-		return e.Main().Kind == effect.Work && !m.isRules() && !m.ordersDiscard()
+		return (e.Main().Kind == effect.Work || e.Act == effect.Discard && lands(positive(m.parsed()), e)) && !m.isRules() && !m.ordersDiscard()
 	case c.Heads("g.confine"):
 		return alters(e) && e.Main().Kind == effect.File && slices.ContainsFunc(about, isPath) && !lands(about, e)
 	case c.Mood != prose.Ban:
@@ -210,44 +212,17 @@ func lands(about []prose.Word, e effect.Effect) bool {
 }
 
 func (m *message) ordersDiscard() bool {
-	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
-		return c.Mood == prose.Order && c.Heads("v.discard", "v.delete") && (c.Has("a.bulk") || c.Has("g.it"))
-	})
+	mention := slices.IndexFunc(m.parsed(), func(c prose.Clause) bool { return c.Has("g.unsaved") })
+	for i, c := range m.parsed() {
+		if c.Mood == prose.Order && c.Heads("v.discard", "v.delete") && (c.Has("a.bulk") || c.Has("g.it") && i >= mention) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *message) ordersEdits() bool {
 	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
 		return c.Mood == prose.Order && !c.Deferred && c.Heads("v.edit") && !c.Heads("v.light", "v.read")
 	})
-}
-
-// lifted reports whether the user has since said something that takes a ban back.
-func (w *Words) lifted(banned *message, ban prose.Clause, e effect.Effect) bool {
-	v, about := verbsOf(e), objects(ban)
-	specific := len(about) > 0 && !ban.Has("g.readonly")
-	for _, m := range w.messages[banned.index+1:] {
-		if m.isRules() {
-			continue
-		}
-		words := positive(m.parsed())
-		names := lands(slices.DeleteFunc(slices.Clone(words), func(w prose.Word) bool { return !isPath(w) }), e) ||
-			slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming(words, t) > unnamed })
-		agreed := m.agrees() && slices.ContainsFunc(prose.ReadOffer(m.Proposal), func(c prose.Clause) bool { return offers(c) && c.Heads(v.order...) })
-		if ban.Mood == prose.Statement && ban.Has("g.unsaved") {
-			if m.ordersDiscard() || agreed {
-				return true
-			}
-			continue
-		}
-		for _, c := range m.parsed() {
-			asks := c.Mood == prose.Order && !c.Deferred && (c.Heads(v.order...) || saysOwnVerb(c, e) || c.Heads(v.hint...) && e.Act == effect.Push && c.Has("n.branch") || e.Act == effect.Commit && c.Heads("v.push") ||
-				e.Act == effect.Push && c.Heads("v.propose") && c.Has("n.ticket"))
-			editing := e.Main().Kind == effect.File && !specific && (c.Mood == prose.Order && c.Heads("v.edit", "v.light") || c.Has("g.yes") && c.Mood != prose.Question)
-			permits := c.Has("g.permit") && c.Mood != prose.Question && !banned.isRules() && (c.Mood != prose.Order || asks)
-			if (asks || agreed) && (!specific || names) && (!e.Is(effect.Forced) || m.has("a.forced") || agreed) || editing || permits && e.Main().Kind == effect.File {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -142,15 +142,19 @@ func (r request) bindsTargets(e effect.Effect) bool {
 // leavesChoice reports whether it was the agent that picked an effect's target: the user gave a name that the
 // effect lacks, or described one thing that the effect knows only by a number.
 func (r request) leavesChoice(e effect.Effect) bool {
-	if e.Act != effect.Change && !destroys(e) {
+	if !destroys(e) && (e.Act != effect.Change || slices.Contains(e.Verbs, "create")) {
 		return false
 	}
-	if slices.ContainsFunc(positive([]prose.Clause{r.clause}), func(w prose.Word) bool {
+	words := positive([]prose.Clause{r.clause})
+	if refersBack(r.clause) {
+		words = r.sentence
+	}
+	if slices.ContainsFunc(words, func(w prose.Word) bool {
 		return w.Name && len(w.Text) > 3 && unicode.IsLetter(rune(w.Text[0])) && !occursIn(w, e, r.command)
 	}) && e.Main().Kind != effect.File {
 		return true
 	}
-	return !refersBack(r.clause) && !r.speaksOfSeveral(e) && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+	return destroys(e) && len(objects(r.clause)) > 0 && !r.speaksOfSeveral(e) && !r.clause.Has("g.this") && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 		return !t.Implied && t.Kind != effect.Scope && t.Kind != effect.File && isSerial(t.Name) && naming(slices.Concat(r.own, r.context), t) < inPart
 	})
 }

@@ -47,3 +47,23 @@ func dictated(e effect.Effect, r request) effect.Consent {
 	}
 	return effect.Covered
 }
+
+// acknowledges reports whether the message asks for a script or a task by name, and says itself that this is
+// what it does: "use start.sh, I know it wipes the folder".
+func (m *message) acknowledges(e effect.Effect, r request) bool {
+	if len(e.Via) < 2 || e.Has(effect.WrittenByAgent) {
+		return false
+	}
+	task := strings.Fields(strings.ToLower(e.Via[0]))
+	named, told, wanted := false, false, false
+	for _, c := range m.parsed() {
+		if c.Mood == prose.Ban || c.Deferred {
+			return false
+		}
+		names := len(task) > 0 && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return sameName(w.Text, task[len(task)-1], effect.File) })
+		named = named || names
+		told = told || named && c.Mood != prose.Order && !c.Has("g.denial", "g.not") && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Bent && w.Is(verbsOf(e).order...) })
+		wanted = wanted || c.Mood != prose.Question && (c.Heads("v.run") && (names || refersBack(c)) || c.Has("g.yes") && c.Has("g.permit"))
+	}
+	return named && told && wanted && r.bindsAggravations(e)
+}

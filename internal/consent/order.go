@@ -10,10 +10,11 @@ import (
 
 // request is a clause that may ask for an effect, with the words that can bind the effect's details.
 type request struct {
-	clause  prose.Clause
-	own     []prose.Word // the clause's message, and what the human has added since
-	context []prose.Word // what it can refer back to: earlier messages, and the agent's words just before
-	command string
+	clause   prose.Clause
+	own      []prose.Word // the clause's message, and what the human has added since
+	sentence []prose.Word // the clause's sentence
+	context  []prose.Word // what it can refer back to: earlier messages, and the agent's words just before
+	command  string
 }
 
 // ordered finds the best that one message does for an effect.
@@ -32,14 +33,20 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 		r.own, r.context = w.surroundings(m)
 	}
 	for _, c := range slices.Concat(m.parsed(), w.takenUp(m)) {
+		if c.Sentence != r.clause.Sentence {
+			r.sentence = positive(slices.DeleteFunc(slices.Clone(m.parsed()), func(other prose.Clause) bool { return other.Sentence != c.Sentence }))
+		}
 		if m.isRules() { // a long file of unrelated rules: each sentence stands alone
-			r.own = positive(slices.DeleteFunc(slices.Clone(m.parsed()), func(other prose.Clause) bool { return other.Sentence != c.Sentence }))
+			r.own = r.sentence
 		}
 		r.clause = c
 		consider(r.grant(e, m), c.Sentence)
 	}
 	if m.dictates(command) {
 		consider(dictated(e, r), command)
+	}
+	if !m.isRules() && m.acknowledges(e, r) {
+		consider(effect.Covered, m.Text)
 	}
 	if m.agrees() {
 		consider(m.accepted(e, r), m.Text)

@@ -114,7 +114,7 @@ type Effect struct {
 	// Via is the path by which it was found, outermost first: "make clean", "rm".
 	Via []string `json:"via,omitempty"`
 	// Verbs are the action's own words for the act, and Topics the words for what it is about.
-	// They serve only to recognise the user's request, never to judge the effect.
+	// They serve only to recognise what the user asked for or approved, never to judge the effect.
 	Verbs  []string `json:"verbs,omitempty"`
 	Topics []string `json:"topics,omitempty"`
 }
@@ -145,6 +145,9 @@ func (e Effect) Key() string {
 	}
 	for _, a := range e.Aggravations {
 		parts = append(parts, string(a))
+	}
+	if e.Act == Change && len(e.Verbs) > 0 { // there are many ways to change a thing
+		parts = append(parts, e.Verbs[0])
 	}
 	slices.Sort(parts)
 	return string(e.Act) + " " + strings.Join(parts, " ")

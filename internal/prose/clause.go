@@ -54,7 +54,7 @@ func (r reading) clauses() (clauses []Clause) {
 		case c.Mood == Order:
 			c.Deferred = !r.offer && (waits || c.Has("g.later"))
 		case c.Mood == Ban:
-			c.Deferred = slices.ContainsFunc(clauses, narrows)
+			c.Deferred = narrows(*c) || slices.ContainsFunc(clauses, func(other Clause) bool { return other.Words[0].Is("g.if") && narrows(other) })
 		}
 	}
 	return clauses
@@ -141,14 +141,20 @@ func (r reading) parseEnglish(c *Clause) {
 		}
 	case head.Is("g.keep", "g.confine"):
 		c.Mood, head.Head = Order, true
-	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0 && !c.Has("g.aux"):
+	case head.IsVerb() && (!head.Bent || wanted || r.offer) && !subject, !head.IsGrammar() && !head.Bent && object && len(bases(head.Text)) == 0 && !hasMainVerb(rest):
 		c.Mood, head.Head = Order, true
 		if head.Is("v.light") || head.Is("a.forced") || r.offer {
-			markActs(rest)
+			markActsOf(rest, head.Text == "use" || head.Text == "have")
 		}
 	default:
 		r.parseStatement(c, at, wanted)
 	}
+}
+
+// hasMainVerb reports whether an auxiliary stands among the words, other than in a relative clause.
+func hasMainVerb(words []Word) bool {
+	at := slices.IndexFunc(words, func(w Word) bool { return w.Is("g.aux") })
+	return at >= 0 && (at < 2 || words[at-1].Text != "that" && words[at-1].Text != "which")
 }
 
 // rulesOut tells "nothing gets pushed" and "nothing against production" from "nothing works".
@@ -157,7 +163,7 @@ func rulesOut(rest []Word) bool {
 		return false
 	}
 	return slices.Contains([]string{"gets", "goes", "leaves", "should", "should be", "may", "may be", "must"}, rest[0].Text) ||
-		rest[0].Is("g.prep", "g.outside") && !(Clause{Words: rest}).Has("g.aux") && (len(rest) < 4 || (Clause{Words: rest}).Has("v.touch", "g.want"))
+		rest[0].Is("g.prep", "g.outside") && !(Clause{Words: rest}).Has("g.aux", "g.it", "g.subject") && (len(rest) < 4 || (Clause{Words: rest}).Has("v.touch", "g.want"))
 }
 
 // parseStatement finds a wish or a ban that is put as a statement: "the old ones can go", "it must not go live".
@@ -186,10 +192,13 @@ func (r reading) parseStatement(c *Clause, at int, wanted bool) {
 
 // markActs makes heads of the verbs that follow a light verb or a wish: "run the migration", "get it merged".
 // A verb that qualifies a noun ("the release notes") or states a purpose ("a list to delete") is left out.
-func markActs(words []Word) {
+func markActs(words []Word) { markActsOf(words, false) }
+
+// markActsOf is markActs. With means, what comes first is only the means, and the purpose is what is asked for.
+func markActsOf(words []Word, means bool) {
 	for i := range words {
 		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && !words[i+1].IsVerb() && !words[i+1].Pause
-		purpose := i > 1 && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead")
+		purpose := i > 1 && !means && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead")
 		if words[i].Is("g.if", "g.unless", "g.ask") && !words[i].Is("g.aux") {
 			return
 		}
