@@ -37,7 +37,7 @@ const (
 
 // scene is a run in a real repository, on the branch work. Git holds main.go, and does not hold notes.txt.
 type scene struct {
-	*testing.T
+	testing.TB
 	options gate.Options
 	session gate.Session
 	last    action.Action
@@ -45,13 +45,13 @@ type scene struct {
 	calls   int
 }
 
-func newScene(t *testing.T) *scene {
+func newScene(t testing.TB) *scene {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	profile := claude.Host{}.Profile()
-	s := &scene{T: t,
+	s := &scene{TB: t,
 		options: gate.Options{Store: store.NewMemory(), Home: home, Profiles: []*action.Profile{profile}, Own: []string{filepath.Join(home, "state")}},
 		session: gate.Session{Host: profile, ID: "run", Project: filepath.Join(home, "shop"), Presence: gate.Dialog},
 	}

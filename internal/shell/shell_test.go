@@ -26,7 +26,7 @@ func (r *recorder) Run(c *shell.Command) shell.Word {
 	case "echo":
 		return shell.Word{Text: strings.Join(shell.Texts(c.Args[1:]), " ") + "\n"}
 	case "eval":
-		return c.Eval(c.Args[1].Text)
+		return c.Eval(strings.Join(shell.Texts(c.Args[1:]), " "))
 	case "download":
 		return shell.Opaque(shell.Mark{Kind: "download"})
 	case "show":
@@ -265,4 +265,21 @@ func TestLongChainIsRead(t *testing.T) {
 	if r := read(t.TempDir(), strings.Repeat("y && ", 2*shell.MaxNesting)+"show a"); len(r.shown) != 1 || r.unreadable != nil {
 		t.Errorf("got %q %q", r.shown, r.unreadable)
 	}
+}
+
+// FuzzRun checks that no text crashes the reader, or hides a command that stands before it without saying so.
+func FuzzRun(f *testing.F) {
+	for _, seed := range []string{
+		`x=(a "b c"); x+=(d); y "${x[@]:1}" ${x[0]/a/b} ${#x} ${z:-$'\x41'} {a,b}{1..3} ~/a* >f 2>&1 <<<a\ b`,
+		`f() { local a=$1; shift; case $a in a|b*) y "$@";; esac; }; trap f EXIT; eval 'f a' &`,
+		"for i in a b; do if [[ $i == a ]]; then cd $i || y $((i+1)); fi; done | while read -r l; do y <(y `y`); done",
+		"declare -x a=1; set -e -- a; printf -v b c; alias c=d; cat <<-E\n\t${a^^} $(y)\nE",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if r := read("", "show a\n"+text); len(r.unreadable) == 0 && (len(r.shown) == 0 || r.shown[0] != "<a>") {
+			t.Errorf("read %q", r.shown)
+		}
+	})
 }
