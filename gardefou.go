@@ -93,6 +93,7 @@ const (
 	Edit    Kind = "edit"    // path, old_string, new_string
 	Fetch   Kind = "fetch"   // url
 	Handoff Kind = "handoff" // prompt
+	Inert   Kind = "inert"   // any; for a tool that changes nothing outside the agent, such as a to-do list
 	Custom  Kind = "custom"  // any
 )
 

@@ -158,7 +158,7 @@ components:
             `WebSearch`, `Task`, `Agent`, `TodoWrite` and `mcp__SERVER__TOOL`. Any other is a custom tool, judged by
             its name and arguments, and by `[commands]` in the configuration.
         kind:
-          enum: [shell, read, write, edit, fetch, handoff, custom]
+          enum: [shell, read, write, edit, fetch, handoff, inert, custom]
           description: |
             How to read `input`, whatever the tool's name. `path` may also be spelt `file_path`.
 
@@ -170,6 +170,7 @@ components:
             | `edit` | `path`, with `old_string` and `new_string` (or `old_text` and `new_text`) or a list `edits` of such pairs |
             | `fetch` | `url`. With a `body`, `data`, `headers` or a `method` other than GET, it is a custom tool. |
             | `handoff` | `prompt`, and optionally `subagent_type` |
+            | `inert` | any. The tool changes nothing outside the agent, as with a to-do list, and is not reviewed. |
             | `custom` | any |
         input:
           type: object

@@ -73,10 +73,12 @@ func (c Call) reader() (reader, error) {
 		return readFetch, nil
 	case "handoff":
 		return readHandoff, nil
+	case "inert":
+		return readInert, nil
 	case "custom":
 		return readCustom, nil
 	}
-	return nil, fmt.Errorf("unknown call.kind %.40q: use shell, read, write, edit, fetch, handoff or custom", c.Kind)
+	return nil, fmt.Errorf("unknown call.kind %.40q: use shell, read, write, edit, fetch, handoff, inert or custom", c.Kind)
 }
 
 func readerByName(tool string) reader {
@@ -111,10 +113,12 @@ func readerByName(tool string) reader {
 	case "task", "agent":
 		return readHandoff
 	case "todowrite":
-		return func(_ *arguments, call *action.Action) { call.Kind = action.Inert }
+		return readInert
 	}
 	return readCustom
 }
+
+func readInert(_ *arguments, call *action.Action) { call.Kind = action.Inert }
 
 func readCustom(_ *arguments, call *action.Action) {
 	if rest, ok := strings.CutPrefix(call.Tool, "mcp__"); ok {

@@ -46,6 +46,7 @@ var calls = []struct {
 	{`"tool":"http","kind":"fetch","input":{"url":"https://a.test","method":"DELETE"}`, action.Action{URLs: []string{"https://a.test"}}},
 	{`"tool":"http","kind":"fetch","input":{"url":"https://a.test","body":"x"}`, action.Action{URLs: []string{"https://a.test"}}},
 	{`"tool":"reviewer","kind":"handoff","input":{"prompt":"look"}`, action.Action{Kind: action.Handoff, Prompt: "look", Delegate: "reviewer"}},
+	{`"tool":"TaskCreate","kind":"inert","input":{"subject":"tidy"}`, action.Action{Kind: action.Inert}},
 	{`"tool":"mcp__github__merge_pr"`, action.Action{Server: "github", Name: "merge_pr"}},
 	{`"tool":"write","input":{"table":"users"}`, action.Action{}},
 	{`"tool":"Write","kind":"custom","input":{"path":"a","content":""}`, action.Action{}},
