@@ -89,7 +89,11 @@ func byRule(rule *rules.Rule) ruling {
 }
 
 func fault(err error) ruling {
-	return ruling{action.Ask, action.StepFault, "", "gardefou could not judge this. That is a fault, not a verdict: " + strings.TrimSuffix(shown(err.Error(), 1200), ".") + "."}
+	cause := shown(err.Error(), 1200)
+	if !strings.HasSuffix(cause, ".") && !strings.HasSuffix(cause, "?") {
+		cause += "."
+	}
+	return ruling{action.Ask, action.StepFault, "", "gardefou could not judge this. That is a fault, not a verdict: " + cause}
 }
 
 func trippedReason(b store.Breaker, r ruling, presence Presence) string {

@@ -25,6 +25,11 @@ func (m *matcher) namesCommand(r *Rule) bool {
 	}
 	if m.spellings == nil {
 		m.spellings = spell(m.Subject)
+		for _, texts := range [...][]string{m.spellings.simple, m.spellings.compound} {
+			for i, text := range texts {
+				texts[i] = canonical(text)
+			}
+		}
 	}
 	matches := func(text string) bool {
 		if m.Action.Language == "powershell" {

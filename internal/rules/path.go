@@ -74,6 +74,7 @@ func (p pathPattern) covers(base, file string, verdict action.Verdict) bool {
 		glob, base, file = strings.ToLower(glob), strings.ToLower(base), strings.ToLower(file)
 	}
 	rest, ok := below(base, file)
+	rest = canonical(rest)
 	fixed := glob
 	if end := strings.IndexAny(glob, globSigns+"/"); end >= 0 {
 		fixed = glob[:end]
@@ -222,5 +223,5 @@ func (m *matcher) allowsPath(r *Rule, wanted family, file Path) (matches, exact 
 	}
 	p := m.pattern(r, m.Project)
 	rest, _ := below(p.base, file.Given)
-	return m.matchesFile(p, file.Given, r.Verdict) && m.matchesFile(p, file.Real, r.Verdict), rest == p.glob
+	return m.matchesFile(p, file.Given, r.Verdict) && m.matchesFile(p, file.Real, r.Verdict), canonical(rest) == p.glob
 }

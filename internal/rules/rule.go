@@ -66,7 +66,7 @@ func familyOf(tool string) family {
 
 // parse fills in the rule from its text, and returns what is wrong with it, if anything.
 func (r *Rule) parse() (flaw string) {
-	tool, spec, open := strings.Cut(strings.TrimSpace(r.Text), "(")
+	tool, spec, open := strings.Cut(strings.TrimSpace(canonical(r.Text)), "(")
 	r.tool, r.family = tool, familyOf(tool)
 	if !isName(tool, "-.*:/") || tool == mcpPrefix {
 		return "write Tool or Tool(specifier), such as Bash(git push *)"

@@ -97,7 +97,7 @@ func (m *matcher) hasParam(r *Rule) bool {
 		return false
 	}
 	value, present := m.scalars()[name]
-	return present && wildcard(pattern, value)
+	return present && wildcard(pattern, canonical(value))
 }
 
 // namesArgument applies the specifier of a tool that has no syntax of its own here, to each of its arguments.
@@ -106,7 +106,7 @@ func (m *matcher) namesArgument(r *Rule) bool {
 		return m.namesSkill(r)
 	}
 	for _, value := range m.scalars() {
-		if commandMatches(r.spec, value) {
+		if commandMatches(r.spec, canonical(value)) {
 			return true
 		}
 	}
