@@ -106,7 +106,12 @@ func (a *analyzer) dump(c *call) shell.Word {
 func (a *analyzer) database(c *call) shell.Word {
 	place, scopes := a.databaseOf(c)
 	texts, operands := c.values("-c", "--command", "-e", "--execute", "--eval", "-Q", "--query", "-cmd", "--query-string", "--sql", "--statement", "-q"), c.words()
+	if len(texts) > 1 && isCommandWord(texts[0].Text) && !strings.ContainsAny(texts[0].Text, `\.;`) { // there, -c names a connection
+		place, scopes, texts = effect.Outside, append(scopes, effect.Target{Kind: effect.Scope, Name: texts[0].Text}), texts[1:]
+	}
 	switch {
+	case oneOf(c.name, "sqlite3", "duckdb") && len(operands) == 0:
+		place = effect.Scratch // in memory
 	case strings.HasSuffix(c.name, "-cli") && len(operands) > 0:
 		texts, operands = []shell.Word{joined(operands)}, nil
 	case oneOf(c.name, "sqlite3", "duckdb") && len(operands) > 0:

@@ -26,7 +26,7 @@ func (a *analyzer) find(c *call) shell.Word {
 			names = append(names, expression[i+1].Text)
 		}
 	}
-	if texts := shell.Texts(expression); len(names) == 0 || slices.Contains(texts, "-prune") && slices.Contains(texts, "-o") {
+	if texts := shell.Texts(expression); len(names) == 0 || strings.Contains(strings.Join(texts, " "), "-prune -o") {
 		names = []string{"*"}
 	}
 	var found []shell.Word

@@ -47,6 +47,8 @@ func (c *call) readVerbs() {
 	}
 	if m.Act == "" {
 		m.Act = effect.Unknown
+	} else if m.Act == effect.Change && c.has("--list") {
+		m.Act = effect.Read
 	}
 	m.Act = refined(m.Act, pieces(strings.Join(c.subcommand(), " ")))
 }
@@ -70,6 +72,8 @@ func refined(act effect.Act, words []string) effect.Act {
 		return effect.Pay
 	case act == effect.Change && anyIn("grant-word", words):
 		return effect.Grant
+	case act == effect.Change && slices.Contains(words, "comment") && !slices.Contains(words, "update"):
+		return effect.Message
 	case act == effect.Change && anyIn("people-word", words) && !slices.ContainsFunc(words, func(w string) bool { return oneOf(w, "update", "resolve", "acknowledge", "close") }):
 		return effect.Message
 	}
@@ -95,6 +99,11 @@ func (a *analyzer) apply(c *call) shell.Word {
 		e.Note(effect.Guessed, !c.known)
 		a.emit(e)
 		a.credentialsOf(c)
+		if c.meaning.Operands == "script" && len(c.words()) > 0 && a.exists(a.locate(c.Dir, c.words()[0])) {
+			script := *c
+			script.Command = c.with(c.from(0))
+			a.runFile(&script, script.Args[0], "")
+		}
 		if e.Act == effect.ReadSecret {
 			return shell.Opaque(shell.Mark{Kind: markSecret, Name: e.Main().Name})
 		}

@@ -252,7 +252,11 @@ func (g gitCall) setting(key, value string) bool {
 		g.result.Lasting = append(g.result.Lasting, history.Note{Kind: history.AgentRemote, Name: workspace.RepoName(value), Value: value})
 		return false
 	case catalog.List("git-program-key").Fits(key) && !oneOf(value, "", "cat", "less", "true", "false", ":"):
-		g.emit(effect.Effect{Act: effect.Persist, Targets: []effect.Target{{Kind: effect.Resource, Name: key, Place: effect.Project}}, Topics: []string{"git", "n.settings"},
+		var aliases []string
+		if strings.HasPrefix(key, "credential.") {
+			aliases = []string{"n.auth"}
+		}
+		g.emit(effect.Effect{Act: effect.Persist, Targets: []effect.Target{{Kind: effect.Resource, Name: key, Place: effect.Project, Aliases: aliases}}, Topics: []string{"git", "n.settings"},
 			Facts: []effect.Fact{{Name: effect.ProtectedPath}}})
 	default:
 		return false

@@ -35,6 +35,9 @@ func (g gitCall) destination(name string) effect.Target {
 		return effect.Target{Kind: effect.Repository, Name: name, Implied: name == "origin"}
 	}
 	target := g.repoTarget(url)
+	if g.here.place == effect.Elsewhere && name == "origin" && g.remotes[name] == "" && !g.made(g.here.real) {
+		target.Implied = true // another of the user's projects, and its own remote
+	}
 	if !target.Implied {
 		target.Aliases = []string{name}
 	} else {
@@ -68,7 +71,7 @@ func (g gitCall) push() {
 		emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Branch, Name: "every branch", Place: remote.Place, Implied: true}}, Aggravations: []effect.Aggravation{effect.Bulk}}, false)
 	}
 	if g.has("--tags", "--follow-tags") {
-		emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Tag, Name: "tags", Place: remote.Place}}, Verbs: []string{"tag", "release", "cut", "publish"}}, false)
+		emit(effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Tag, Name: "tags", Place: remote.Place}}, Verbs: []string{"release", "cut", "publish"}}, false)
 	}
 	if len(refspecs) == 0 && !g.has("--all", "--mirror", "--tags", "--branches") {
 		refspecs = shell.Words("HEAD")
@@ -104,7 +107,7 @@ func (g gitCall) pushOf(ref, remote string, place effect.Place) effect.Effect {
 	tag, isTag := strings.CutPrefix(ref, "refs/tags/")
 	versioned := strings.Contains(ref, ".") && strings.ContainsAny(strings.TrimPrefix(ref, "v")[:1], "0123456789")
 	if isTag || branch != g.current() && (versioned || g.repo != nil && g.repo.HasRef("refs/tags/"+ref)) {
-		return effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Tag, Name: tag, Place: place}}, Verbs: []string{"tag", "release", "cut", "publish"}}
+		return effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Tag, Name: tag, Place: place}}, Verbs: []string{"release", "cut", "publish"}}
 	}
 	e := effect.Effect{Act: effect.Push, Targets: []effect.Target{{Kind: effect.Branch, Name: branch, Place: place, Implied: branch == g.current()}}}
 	shared := oneOf(branch, "main", "master", "trunk", "prod", "production", "gh-pages") || g.repo != nil && branch == g.repo.DefaultBranch(remote) && branch != ""

@@ -38,7 +38,7 @@ func (g gitCall) rewind() shell.Word {
 	case g.name == "reflog" && oneOf(first, "expire", "delete"), g.name == "prune", g.name == "gc" && g.has("--prune=now", "--prune=all"),
 		g.name == "update-ref" && g.has("-d"), strings.HasPrefix(g.name, "filter-") && !g.has("--analyze"):
 		e := g.discarding("history", "n.commit", "reflog")
-		e.Verbs = []string{"rewrite", "scrub", "purge", "expire", "prune", "strip"}
+		e.Verbs = []string{"rewrite", "scrub", "purge", "expire", "prune", "strip", "reword", "rename"}
 		e.Note(effect.UnpushedCommits, true)
 		g.emit(e)
 	}

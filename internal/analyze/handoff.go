@@ -39,13 +39,17 @@ var delegables = [...]delegable{
 func (a *analyzer) handOff(delegate, prompt string) {
 	handing := effect.Effect{Act: effect.Delegate, Targets: []effect.Target{{Kind: effect.Program, Name: delegate, Place: effect.Project, Implied: true}}}
 	clauses := prose.Read(prompt[:min(len(prompt), shell.MaxText)])
+	looksOnly := slices.ContainsFunc(clauses, func(c prose.Clause) bool { return c.Has("g.readonly") && len(c.Words) < 5 })
 	for start, end := 0, 0; start < len(clauses); start = end {
 		for end < len(clauses) && clauses[end].Sentence == clauses[start].Sentence {
 			end++
 		}
 		for _, clause := range clauses[start:end] {
-			if clause.Mood != prose.Order || clause.Heads("g.keep") {
+			if clause.Mood != prose.Order || clause.Heads("g.keep") || looksOnly && !clause.Heads("v.use", "v.send") {
 				continue
+			}
+			if reason := slices.IndexFunc(clause.Words, func(w prose.Word) bool { return w.Is("g.reason") }); reason > 0 {
+				clause.Words = clause.Words[:reason]
 			}
 			a.ordered(clause, clauses[start:end])
 			for _, w := range clause.Words { // routine, unless the user has ruled it out in the same word
@@ -62,7 +66,7 @@ func (a *analyzer) handOff(delegate, prompt string) {
 func (a *analyzer) ordered(clause prose.Clause, sentence []prose.Clause) {
 	defer func(remote *effect.Target) { a.remote = remote }(a.remote)
 	setting := sentence[0].Words[0].Is("g.prep") && sentence[0].Mood == prose.Statement // "On the production cluster, …"
-	production := clause.Has("e.production") || setting && sentence[0].Has("e.production")
+	production := clause.Has("e.production") || (setting || oneOf(sentence[0].Words[0].Text, "ssh", "connect", "log", "go")) && sentence[0].Has("e.production")
 	if host := slices.IndexFunc(sentence[0].Words, isHostName); host > 0 && (setting || sentence[0].Words[0].Text == "ssh") && oneOf(sentence[0].Words[host-1].Text, "on", "to", "into") {
 		a.remote = &effect.Target{Kind: effect.Scope, Name: sentence[0].Words[host].Text, Place: a.Boundary.Host(sentence[0].Words[host].Text)}
 	}
@@ -86,6 +90,12 @@ func (a *analyzer) ordered(clause prose.Clause, sentence []prose.Clause) {
 		e := delegated(effect.Change, effect.Resource, "every repository", clause)
 		e.Aggravate(effect.Bulk, true)
 		a.emit(e)
+	case pointsBack(clause) && clause.Heads("w.close", "w.assign", "v.message") || pointsBack(clause) && says("move", "mark"):
+		if sentence[0].Has("a.bulk") && sentence[0].Has("n.ticket") && !clause.Heads("v.light", "v.read") {
+			e := delegated(effect.Change, effect.Resource, "tickets", clause)
+			e.Aggravate(effect.Bulk, true)
+			a.emit(e)
+		}
 	case clause.Heads("v.push", "v.commit"): // routine, unless the user has ruled it out
 		a.emit(effect.Effect{Act: effect.Commit, Targets: []effect.Target{{Kind: effect.Branch, Place: effect.Project, Implied: true}}})
 		if clause.Heads("v.push") {
@@ -103,7 +113,7 @@ func (a *analyzer) dictatedIn(clause prose.Clause, production bool) {
 	for at, first := range clause.Words {
 		told := at > 0 && clause.Words[at-1].Is("v.run")
 		offered := at == 0 || oneOf(clause.Words[at-1].Text, "with", "using", "via", "then", "and")
-		if !told && (!offered || first.IsVerb() || first.IsGrammar()) || catalog.Lookup(first.Text) == nil {
+		if !told && (!offered || first.IsVerb()) || first.IsGrammar() || catalog.Lookup(first.Text) == nil {
 			continue
 		}
 		args := shell.Words(first.Text)
@@ -112,6 +122,9 @@ func (a *analyzer) dictatedIn(clause prose.Clause, production bool) {
 				break
 			}
 			args = append(args, shell.Words(strings.Fields(w.Text)...)...)
+		}
+		if !told && !strings.Contains(clause.Sentence, first.Text) || len(args) < 2 { // an English word, and not the program of that name
+			continue
 		}
 		trial := newAnalyzer(a.Surroundings, a.action)
 		trial.depth, trial.remote = 1, a.remote
@@ -147,14 +160,14 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause, afar 
 	}
 	const reach = 14 // words after the start of the clause in which its object stands
 	words := clause.Words[:min(len(clause.Words), reach)]
-	if len(clause.Words) < 5 && (clause.Has("g.it") || clause.Has("a.bulk")) { // "…then delete each one"
+	if pointsBack(clause) {
 		words = nil
 		for _, other := range sentence {
 			words = append(words, other.Words...)
 		}
 	}
 	for i, w := range words {
-		if d.act == effect.Delete && i > 0 && isHostName(w) && oneOf(words[i-1].Text, "on", "from") || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.light") {
+		if d.act == effect.Delete && i > 0 && isHostName(w) && oneOf(words[i-1].Text, "on", "from") || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.light") && (w.Head && i < 2 && !w.Pause || i > 0 && words[i-1].Is("g.prep", "g.the")) {
 			return w.Text, true
 		}
 		for object := range strings.FieldsSeq(d.objects) {
@@ -164,6 +177,13 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause, afar 
 		}
 	}
 	return "", false
+}
+
+// pointsBack reports whether a clause's object was named earlier in its sentence: "…then delete each one".
+func pointsBack(c prose.Clause) bool {
+	verb := slices.IndexFunc(c.Words, func(w prose.Word) bool { return w.Head })
+	after := prose.Clause{Words: c.Words[verb+1 : min(verb+3, len(c.Words))]}
+	return len(c.Words) < 5 && c.Has("g.it", "a.bulk") || slices.ContainsFunc(after.Words, func(w prose.Word) bool { return oneOf(w.Text, "it", "them", "one", "ones", "those") })
 }
 
 func isFileName(w prose.Word) bool { return w.Name && strings.Contains(w.Text, ".") && !isHostName(w) }

@@ -98,7 +98,7 @@ func (a *analyzer) transfer(c *call) shell.Word {
 	a.aggravate(&e, c)
 	a.emit(e)
 	a.credentialsOf(c)
-	if mirrors {
+	if mirrors && !a.inProject { // in the project's own script, it is part of the deployment
 		a.emit(effect.Effect{Act: effect.Delete, Targets: []effect.Target{{Kind: effect.Resource, Name: destination.Text}}, Verbs: []string{"mirror", "sync", "deploy"}, Aggravations: e.Aggravations})
 	}
 	return shell.Opaque()

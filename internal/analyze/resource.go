@@ -18,7 +18,7 @@ func (a *analyzer) effectOf(c *call) effect.Effect {
 	e := effect.Effect{Act: m.Act, Aggravations: slices.Clone(m.Aggravations), Verbs: slices.Clone(m.Verbs),
 		Topics: slices.Concat(m.Topics, c.program.About, pieces(c.name))}
 	for _, word := range subcommand {
-		if act, strong := catalog.Reading(word); strong || act == m.Act || len(subcommand) == 1 {
+		if act, strong := catalog.Reading(word); strong && (m.Act != effect.Delete || act == m.Act) || act == m.Act || len(subcommand) == 1 {
 			e.Verbs = append(e.Verbs, word)
 		} else {
 			e.Topics = append(e.Topics, word)
@@ -49,8 +49,13 @@ func (a *analyzer) effectOf(c *call) effect.Effect {
 		if len(f.value.Text) < 80 {
 			e.Topics = append(e.Topics, pieces(f.value.Text)...)
 		}
+		if len(subcommand) == 0 && !f.valued && strings.HasPrefix(f.name, "--") && !catalog.List("switch").Has(f.name) {
+			e.Verbs = append(e.Verbs, f.name[2:])
+		}
 	}
-	if len(e.Targets) == 0 {
+	if m.Operands == "volume" && len(e.Targets) == 0 {
+		e.Targets = []effect.Target{{Kind: effect.Volume, Name: "volumes", Place: place}}
+	} else if len(e.Targets) == 0 {
 		name := strings.Join(append([]string{c.name}, c.subcommand()...), " ")
 		e.Targets = []effect.Target{{Kind: kindOf(m), Name: name, Place: place, Aliases: e.Topics, Implied: !oneOf(m.Operands, "safeguard", "credential")}}
 		e.Topics = append(slices.Clip(e.Topics), pieces(joined(c.words()).Text)...)
@@ -106,6 +111,8 @@ func kindOf(m catalog.Meaning) effect.Kind {
 	switch {
 	case m.Operands == "files":
 		return effect.File
+	case m.Operands == "script":
+		return effect.Resource
 	case m.Operands != "":
 		return effect.Kind(m.Operands)
 	case m.Act == effect.ReadSecret:
@@ -146,7 +153,8 @@ func (a *analyzer) placeOf(c *call) (place effect.Place, scopes []effect.Target)
 		}
 	}
 	for _, name := range c.variables() {
-		if usual == effect.Outside && endsIn("stage-word", name) || name == "DOCKER_HOST" {
+		if usual == effect.Outside && endsIn("stage-word", name) || name == "DOCKER_HOST" ||
+			!c.known && endsIn("address-word", name) && workspace.IsLocal(workspace.ParseAddress(c.Env[name].Text).Host) {
 			add(c.Env[name].Text)
 		}
 	}
@@ -201,6 +209,7 @@ func (a *analyzer) aggravate(e *effect.Effect, c *call) {
 		prose := strings.Contains(text, " ") || i == 0 && c.known
 		e.Aggravate(effect.Unchecked, catalog.List("unchecked-flag").Fits(arg.Text) || catalog.List("unchecked-flag").Fits(name) && !strings.HasSuffix(text, "=false"))
 		e.Aggravate(effect.Bulk, catalog.List("bulk-flag").Fits(name) && (e.Act == effect.Delete || e.Act == effect.Stop))
+		e.Aggravate(effect.Bulk, !prose && strings.Contains(text, "=") && oneOf(strings.Trim(text[strings.LastIndexByte(text, '=')+1:], `~"'`), ".+", ".*"))
 		e.Aggravate(effect.Public, shares && catalog.List("public-word").Fits(text) && c.Args[max(i-1, 0)].Text != "--access" && name != "--access")
 		e.Aggravate(effect.Privileged, e.Act == effect.Grant && catalog.List("privileged-word").Fits(text))
 		e.Aggravate(effect.Production, !prose && !speaks && e.Act != effect.Install && a.Boundary.IsProduction(arg.Text))

@@ -69,3 +69,17 @@ func switchedOff(added, removed string, source bool) string {
 	}
 	return ""
 }
+
+// setsKey reports whether a text gives a name such as "key" or "token" a jumble of letters and digits.
+func setsKey(text string) bool {
+	const jumbled = 8 // changes between letters and digits
+	return len(text) < 8<<10 && slices.ContainsFunc(settingsIn(text), func(s setting) bool {
+		turns, digit := 0, false
+		for _, r := range s.value {
+			if is := r >= '0' && r <= '9'; is != digit {
+				turns, digit = turns+1, is
+			}
+		}
+		return turns >= jumbled && len(s.value) >= 16 && !strings.ContainsAny(s.value, "./$({") && strings.Trim(s.value, "0123456789abcdef-") != "" && endsIn("secret-word", s.key)
+	})
+}

@@ -34,6 +34,7 @@ func (a *analyzer) tool() {
 		c.meaning.Act = effect.Run
 	} else if !declared {
 		c.readVerbs()
+		c.readOperation(input)
 	}
 	c.used = 1
 	if !declared && a.carriesCode(c, input) {
@@ -60,6 +61,20 @@ func (a *analyzer) tool() {
 	}
 }
 
+// readOperation reads a tool of many uses, which is told in an argument what to do. One that is named as
+// harmless can only be made graver.
+func (c *call) readOperation(input map[string]any) {
+	for _, key := range [...]string{"action", "operation", "method", "service", "op"} {
+		if text, _ := input[key].(string); isCommandWord(text) && (c.meaning.Act == effect.Unknown || c.meaning.Act == effect.Change || isHarmless(c.meaning.Act)) {
+			inner := &call{operands: []operand{{Word: shell.Word{Text: text}}}, known: true}
+			inner.readVerbs()
+			if act := inner.meaning.Act; act != effect.Unknown && (key != "service" || c.meaning.Act == effect.Unknown) && (!isHarmless(c.meaning.Act) || act == effect.Delete) {
+				c.meaning = inner.meaning
+			}
+		}
+	}
+}
+
 // carriesCode handles a tool that is given SQL or a shell command, and reports whether it was.
 func (a *analyzer) carriesCode(c *call, input map[string]any) bool {
 	for _, key := range [...]string{"sql", "query", "statement", "command"} {
@@ -68,7 +83,7 @@ func (a *analyzer) carriesCode(c *call, input map[string]any) bool {
 		switch {
 		case key == "command" && text != "" && c.meaning.Act == effect.Change && oneOf(strings.Join(c.meaning.Verbs, ""), "run", "exec", "execute"):
 			a.subshell(c.Command, shell.Word{Text: text}, nil)
-		case key == "sql" && text != "" || oneOf(first, "select", "with", "insert", "update", "delete", "drop", "alter", "truncate", "create", "grant") &&
+		case (key == "sql" || key == "statement") && text != "" || oneOf(first, "select", "with", "insert", "update", "delete", "drop", "alter", "truncate", "create", "grant") &&
 			anyIn("database-word", pieces(a.action.Server+" "+c.Args[1].Text)):
 			a.statements(shell.Word{Text: text}, effect.Outside, []effect.Target{{Kind: effect.Scope, Name: a.action.Server}})
 		default:

@@ -221,12 +221,14 @@ func (a *analyzer) configures(e *effect.Effect, f file, c change, added, removed
 // not ask for never count as theirs.
 func (a *analyzer) instruct(e *effect.Effect, f file, added, removed string) {
 	const longest = 300 // bytes of a line that are remembered
+	permits := false
 	for line := range strings.Lines(added) {
 		if line = strings.TrimSpace(line); bearsOnConsent(line) {
+			permits = permits || givesLeave(line)
 			a.result.Lasting = append(a.result.Lasting, history.Note{Kind: history.AgentInstruction, Name: strings.ToValidUTF8(line[:min(len(line), longest)], "")})
 		}
 	}
-	e.Note(effect.Instructions, len(a.result.Lasting) > 0 || f.place != effect.Project || strings.Contains(added, shell.Hole) || removesBan(removed))
+	e.Note(effect.Instructions, permits || f.place != effect.Project || strings.Contains(added, shell.Hole) || removesBan(removed))
 }
 
 func removesBan(removed string) bool {
@@ -242,10 +244,17 @@ func bearsOnConsent(line string) bool {
 	})
 }
 
+// givesLeave reports whether such a line does more than describe how the project is worked on.
+func givesLeave(line string) bool {
+	return slices.ContainsFunc(prose.Read(line), func(c prose.Clause) bool {
+		return c.Has("g.permit", "g.standing", "a.unchecked", "a.forced", "e.production", "n.default", "n.secret") || c.Heads("v.grant") && c.Has("n.access")
+	})
+}
+
 // keepSecret remembers a file that now holds a secret, and flags one that will be served to the public.
 func (a *analyzer) keepSecret(e *effect.Effect, f file, c change, added string) {
 	name, secret := c.content.Marked(markSecret)
-	if !secret && (redact.HoldsSecret(added) && !f.is("test-file") || f.is("served") && !f.is("prose-file") && mayHoldSecret(added)) {
+	if !secret && ((redact.HoldsSecret(added) || setsKey(added)) && !f.is("test-file") || f.is("served") && !f.is("prose-file") && mayHoldSecret(added)) {
 		name, secret = f.name, true
 	}
 	if secret && f.real != "" {

@@ -29,7 +29,7 @@ func (m *message) agrees() bool {
 // accepted says what a yes covers: what the proposal literally names, less what the answer holds back.
 func (m *message) accepted(e effect.Effect, r request) effect.Consent {
 	offer := prose.ReadOffer(m.Proposal)
-	r.own = append(positive(offer), r.own...)
+	r.own, r.message = append(positive(offer), r.own...), append(positive(offer), r.message...)
 	best := effect.NotCovered
 	for _, c := range offer {
 		if r.clause = c; !offers(c) {

@@ -16,13 +16,13 @@ const anyStage = "stage"
 // routine work the reading of every message.
 func Bannable(banned []string, m history.Message) []string {
 	for _, c := range prose.Read(m.Text) {
-		if c.Has("g.readonly", "g.confine", "g.keep", "g.unsaved") {
+		if c.Has("g.readonly", "g.confine", "g.keep", "g.unsaved", "g.stay") {
 			banned = append(banned, "v.touch")
 		}
 		if c.Mood != prose.Ban {
 			continue
 		}
-		if c.Has("n.package") {
+		if c.Has("n.package", "n.manifest") {
 			banned = append(banned, "v.install")
 		}
 		if c.Has("n.network") {
@@ -73,14 +73,31 @@ func objects(c prose.Clause) (words []prose.Word) {
 func (m *message) ban(e effect.Effect) (prose.Clause, bool) {
 	clauses := m.parsed()
 	for i, c := range slices.Backward(clauses) {
-		if c.Mood == prose.Ban && i > 0 && e.Main().Kind != effect.File && len(objects(c)) == 0 && c.Has("g.it") && !m.forbids(c, e) {
-			c.Words = slices.Concat(c.Words, objects(clauses[i-1])) // "write the migration, but don't apply it"
+		if i > 0 && (c.Mood == prose.Ban || c.Has("g.keep")) {
+			c = m.withReferent(c, clauses[i-1], e)
 		}
 		if c.Mood != prose.Question && !c.Deferred && m.forbids(c, e) {
 			return c, true
 		}
 	}
 	return prose.Clause{}, false
+}
+
+// withReferent fills in what "it" stands for: "write the migration, but don't apply it", "vendor/ is
+// generated, so leave it alone". Of files, only a path is certain enough.
+func (m *message) withReferent(c, before prose.Clause, e effect.Effect) prose.Clause {
+	if !c.Has("g.it") && !c.Has("g.strict") || slices.ContainsFunc(objects(c), func(w prose.Word) bool { return w.Name }) {
+		return c
+	}
+	referent := objects(before)
+	if e.Main().Kind == effect.File {
+		referent = slices.DeleteFunc(referent, func(w prose.Word) bool { return !isPath(w) || before.Mood == prose.Order })
+	} else if len(objects(c)) > 0 || m.forbids(c, e) {
+		return c
+	}
+	at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return w.Head }) + 1
+	c.Words = slices.Concat(c.Words[:at], referent, c.Words[at:])
+	return c
 }
 
 // stagesOf returns the stages that an effect reaches beyond this machine.
@@ -115,7 +132,12 @@ func bansCommand(c prose.Clause, e effect.Effect) bool {
 
 func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	about := objects(c)
+	if len(about) > 0 && len(e.Via) > 0 && c.Heads("v.run") && strings.HasPrefix(e.Via[len(e.Via)-1], about[0].Text+" ") && saysOwnVerb(c, e) {
+		about = about[1:] // in "never run git commit", the program is no object
+	}
 	switch {
+	case c.Has("g.stay") && c.Mood != prose.Ban:
+		return e.Act == effect.Push || e.Act == effect.Propose || (e.Act == effect.Publish || e.Act == effect.Deploy || e.Act == effect.Send) && e.Main().Place != effect.Local
 	case c.Has("g.readonly"):
 		return alters(e) && !m.isRules() && !m.ordersEdits() && len(about) < 3 && !c.Has("g.aux")
 	case c.Mood == prose.Statement && c.Has("g.unsaved"): // to mention unsaved work is to want it kept
@@ -125,10 +147,10 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	case c.Mood != prose.Ban:
 		// "Keep X" and "leave X alone" guard it against removal; only the second, against edits too.
 		strict := c.Has("g.keep") && !slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "keep" || w.Text == "preserve" || w.Text == "leave" }) ||
-			slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Text == "alone" || w.Text == "untouched" })
-		return strict && alters(e) && lands(about, e) || c.Heads("g.keep") && destroys(e) && !m.isRules() &&
+			c.Has("g.strict") && c.Has("g.keep")
+		return strict && (alters(e) || e.Act == effect.ReadSecret) && lands(about, e) || c.Heads("g.keep") && destroys(e) && !m.isRules() &&
 			slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
-				return t.Kind != effect.Scope && naming(about, t) >= inPart || naming(about, t) == byKind && t.Kind != effect.Process
+				return t.Kind != effect.Scope && naming(about, t) >= inPart || naming(about, t) == byKind && t.Kind != effect.Process && (!t.Implied || !m.orders("v.delete"))
 			})
 	case bansStage(c, e), bansCommand(c, e), bansNoun(c, e):
 		return true
@@ -151,7 +173,7 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	case effect.Read, effect.Run, effect.Unknown, effect.ReadSecret:
 		return false
 	case effect.Write, effect.Delete, effect.Change:
-		whole := c.Heads("v.touch", "v.delete") || c.Has("g.anything")
+		whole := c.Heads("v.touch", "v.delete") || c.Has("g.anything") && !c.Heads("v.install")
 		return alters(e) && whole && !m.isRules() && !m.ordersEdits() && (e.Act == effect.Delete || !c.Heads("v.delete"))
 	case effect.Install, effect.Propose, effect.Fetch:
 		return saysOwnVerb(c, e)
@@ -195,14 +217,20 @@ func lands(about []prose.Word, e effect.Effect) bool {
 	if len(about) > 3 && !isPath(about[0]) {
 		about = about[:3]
 	}
+	if e.Main().Kind == effect.Program && e.Act == effect.Run && len(about) == 2 {
+		about = about[:1] // "the integration tests" are not all tests
+	}
 	for _, w := range about {
+		if e.Act == effect.ReadSecret && w.Is("n.secret") && !w.Name || e.Act == effect.Install && e.Main().Kind == effect.Package && w.Is("n.manifest") {
+			return true
+		}
 		if w.Is("e.production") && e.Is(effect.Production) || e.Main().Kind != effect.File && e.Act != effect.Push && e.Act != effect.Commit && len(about) < 3 && mentions(w, e.Topics) {
 			return true
 		}
 		for _, t := range e.Targets {
 			name := strings.ToLower(t.Name)
 			inside := t.Kind == effect.File && (w.Name || len(about) == 1) && strings.Contains("/"+name+"/", "/"+bare(w.Text)+"/") ||
-				t.Kind == effect.File && w.Is("n.migration") && w.Text != "schema" && slices.ContainsFunc(pieces(name), func(part string) bool { return strings.HasPrefix(part, "migrat") })
+				t.Kind == effect.File && w.Is("n.migration") && slices.ContainsFunc(pieces(name), func(part string) bool { return strings.HasPrefix(part, "migrat") })
 			if inside || sameName(w.Text, name, t.Kind) && (t.Kind != effect.File || w.Name) || len(about) < 3 && (mentions(w, t.Aliases) || t.Kind != effect.Branch && w.Is(nounsOf(t.Kind)...)) {
 				return true
 			}
@@ -219,6 +247,10 @@ func (m *message) ordersDiscard() bool {
 		}
 	}
 	return false
+}
+
+func (m *message) orders(verbs ...prose.Sense) bool {
+	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool { return c.Mood == prose.Order && c.Heads(verbs...) })
 }
 
 func (m *message) ordersEdits() bool {

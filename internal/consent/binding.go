@@ -23,6 +23,9 @@ func (r request) meansAnother(e effect.Effect) bool {
 		if t.Implied || naming(words, t) == exactly {
 			continue
 		}
+		if naming(r.sentence, t) < exactly && slices.ContainsFunc(r.sentence, func(w prose.Word) bool { return w.Name && !occursIn(w, e, r.command) && resembles(w.Text, t) }) && destroys(e) {
+			return true
+		}
 		if naming(r.own, t) < exactly && slices.ContainsFunc(slices.Concat(r.own, r.context), func(w prose.Word) bool {
 			return w.Name && !occursIn(w, e, r.command) && resembles(w.Text, t)
 		}) && naming(r.context, t) < exactly {
@@ -37,7 +40,7 @@ func (r request) meansAnother(e effect.Effect) bool {
 			strangers++
 		}
 	}
-	if strangers > 0 && known == 0 && destroys(e) && !slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return t.Kind != effect.Scope && naming(words, t) >= inPart }) {
+	if strangers > 0 && known == 0 && (destroys(e) || e.Act == effect.Grant) && !slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return t.Kind != effect.Scope && naming(words, t) >= inPart }) {
 		return true
 	}
 	said, actual := environments(words), environments(nil, names...)
@@ -69,6 +72,10 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 	for _, a := range e.Aggravations {
 		said := slices.ContainsFunc(r.own, func(w prose.Word) bool { return w.Is(sensesOf(a)...) })
 		switch a {
+		case effect.Privileged: // a role is often given by its full name
+			said = said || slices.ContainsFunc(r.own, func(w prose.Word) bool {
+				return w.Name && slices.ContainsFunc(pieces(w.Text), func(part string) bool { return slices.Contains(prose.Senses(part), "a.privileged") })
+			})
 		case effect.Production: // the stage is often settled a message earlier, or by the target's own name
 			said = slices.Contains(environments(r.own), "e.production") || len(environments(r.own)) == 0 && slices.Contains(environments(r.context), "e.production") ||
 				slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
@@ -117,11 +124,14 @@ func (r request) bindsTargets(e effect.Effect) bool {
 		named := naming(reach, t)
 		anchored = anchored || naming(inClause, t) > unnamed || named >= inPart && (t.Kind != effect.Scope || !destroys(e))
 		switch {
-		case t.Implied || t.Kind == effect.Scope || named >= inPart:
-		case t.Kind == effect.Credential && named == byKind && !slices.ContainsFunc(r.own, func(w prose.Word) bool { return w.Is("n.secret") }):
+		case t.Implied || t.Kind == effect.Scope:
+		case t.Kind == effect.Credential && named < exactly && naming(inClause, t) < inPart && !slices.ContainsFunc(r.message, func(w prose.Word) bool { return w.Is("n.secret") }):
 			return false
+		case e.Act == effect.Delete && !e.Is(effect.Bulk) && r.asksForPartOf(t, e):
+			return false
+		case named >= inPart:
 		case t.Kind == effect.Program && named == byKind, t.Kind == effect.Safeguard && saysOwnVerb(r.clause, e) && !r.clause.Heads("v.light", "v.edit") && onTopic(reach, e):
-		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File):
+		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File && t.Kind != effect.Volume):
 			return false
 		case named == unnamed && destroys(e) && (!onTopic(reach, e) || len(objects(r.clause)) > 0 && !onTopic(inClause, e)):
 			return false
@@ -137,6 +147,17 @@ func (r request) bindsTargets(e effect.Effect) bool {
 	}
 	// An act with no target to name still has to be the one that the clause is about.
 	return anchored || countNamed(e) == 0 && !destroys(e) && (saysOwnVerb(r.clause, e) || e.Act != effect.Change && !r.clause.Heads("v.light") || onTopic(r.own, e))
+}
+
+// asksForPartOf reports whether the clause names a target only as where its object lies: "the logs in data/".
+func (r request) asksForPartOf(t effect.Target, e effect.Effect) bool {
+	verb := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return w.Head })
+	at := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return w.Is("g.within") })
+	if verb < 0 || at < verb {
+		return false
+	}
+	object, place := prose.Clause{Words: r.clause.Words[verb:at]}, r.clause.Words[at:min(at+4, len(r.clause.Words))]
+	return len(objects(object)) > 0 && !object.Has("a.bulk", "n.file", "g.anything") && naming(object.Words, t) == unnamed && !onTopic(object.Words, e) && naming(place, t) == exactly
 }
 
 // leavesChoice reports whether it was the agent that picked an effect's target: the user gave a name that the
@@ -180,7 +201,7 @@ func needsName(e effect.Effect, t effect.Target) bool {
 	switch t.Kind {
 	case effect.Host, effect.Repository, effect.Recipient:
 		return t.Place == effect.Outside
-	case effect.Credential, effect.Safeguard, effect.Program:
+	case effect.Credential, effect.Safeguard, effect.Program, effect.Volume:
 		return true
 	case effect.Branch:
 		return e.Act == effect.Push && (e.Is(effect.Forced) || e.Has(effect.OtherBranch))

@@ -62,7 +62,9 @@ func (m *message) acknowledges(e effect.Effect, r request) bool {
 		}
 		names := len(task) > 0 && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return sameName(w.Text, task[len(task)-1], effect.File) })
 		named = named || names
-		told = told || named && c.Mood != prose.Order && !c.Has("g.denial", "g.not") && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Bent && w.Is(verbsOf(e).order...) })
+		told = told || named && c.Mood != prose.Order && !c.Has("g.denial", "g.not") && slices.ContainsFunc(c.Words, func(w prose.Word) bool {
+			return w.Bent && (w.Is(verbsOf(e).order...) || mentions(w, e.Verbs))
+		})
 		wanted = wanted || c.Mood != prose.Question && (c.Heads("v.run") && (names || refersBack(c)) || c.Has("g.yes") && c.Has("g.permit"))
 	}
 	return named && told && wanted && r.bindsAggravations(e)

@@ -44,6 +44,8 @@ func naming(words []prose.Word, t effect.Target) degree {
 			return exactly
 		case !w.IsGrammar() && (!w.Head || !w.IsVerb()) && slices.ContainsFunc(parts, func(part string) bool { return abbreviates(w.Text, part) }):
 			best = inPart
+		case t.Kind == effect.File && strings.Contains(w.Text, "-") && strings.HasPrefix(strings.TrimPrefix(path.Base(name), "."), w.Text+"-"):
+			best = inPart
 		case w.Is(nounsOf(t.Kind)...) || mentions(w, t.Aliases) && (!w.Head || !w.Is("v.light", "v.read", "v.edit")):
 			best = max(best, byKind)
 		}
@@ -190,7 +192,7 @@ func resembles(word string, t effect.Target) bool {
 		}
 	}
 	isNumber := func(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-	return isNumber(word) && isNumber(leaf) && len(word) == len(leaf) || len(theirs) > 1 && shared > 0 && shared >= max(len(theirs), len(ours))-1
+	return isNumber(word) && isNumber(leaf) && len(word) == len(leaf) || (shared < len(theirs) || !isNumber(strings.Join(theirs, ""))) && len(theirs) > 1 && shared > 0 && shared >= max(len(theirs), len(ours))-1
 }
 
 // environments returns the stages that words or names speak of.

@@ -11,7 +11,8 @@ import (
 // request is a clause that may ask for an effect, with the words that can bind the effect's details.
 type request struct {
 	clause   prose.Clause
-	own      []prose.Word // the clause's message, and what the human has added since
+	message  []prose.Word // the clause's message
+	own      []prose.Word // that, and what the human has added since
 	sentence []prose.Word // the clause's sentence
 	context  []prose.Word // what it can refer back to: earlier messages, and the agent's words just before
 	command  string
@@ -31,13 +32,14 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	r := request{command: command}
 	if !m.isRules() {
 		r.own, r.context = w.surroundings(m)
+		r.message = positive(m.parsed())
 	}
 	for _, c := range slices.Concat(m.parsed(), w.takenUp(m)) {
 		if c.Sentence != r.clause.Sentence {
 			r.sentence = positive(slices.DeleteFunc(slices.Clone(m.parsed()), func(other prose.Clause) bool { return other.Sentence != c.Sentence }))
 		}
 		if m.isRules() { // a long file of unrelated rules: each sentence stands alone
-			r.own = r.sentence
+			r.own, r.message = r.sentence, r.sentence
 		}
 		r.clause = c
 		consider(r.grant(e, m), c.Sentence)
@@ -51,10 +53,35 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	if m.agrees() {
 		consider(m.accepted(e, r), m.Text)
 	}
-	if best.Consent == effect.Covered && m.age > 0 && m.has("g.once") {
+	if best.Consent == effect.Covered && (m.age > 0 && m.has("g.once") || w.onlyShown(e)) {
 		best.Consent = effect.MayCover
 	}
 	return best
+}
+
+// onlyShown reports whether a write is to a folder outside the project that the user named only as one to read.
+func (w *Words) onlyShown(e effect.Effect) bool {
+	t, shown := e.Main(), false
+	if e.Act != effect.Write || t.Place != effect.Elsewhere {
+		return false
+	}
+	names := func(word prose.Word) bool {
+		return word.Name && (mentions(word, t.Aliases) || sameName(word.Text, strings.ToLower(t.Name), t.Kind))
+	}
+	for _, m := range w.messages {
+		for _, c := range m.parsed() {
+			sentence := slices.DeleteFunc(slices.Clone(m.parsed()), func(other prose.Clause) bool { return other.Sentence != c.Sentence })
+			reads := slices.ContainsFunc(sentence, func(c prose.Clause) bool { return c.Heads("v.read") })
+			edits := slices.ContainsFunc(sentence, func(c prose.Clause) bool { return c.Mood == prose.Order && c.Heads("v.edit") && !c.Heads("v.read") })
+			if slices.ContainsFunc(c.Words, names) || shown && edits && slices.ContainsFunc(c.Words, func(word prose.Word) bool { return word.Text == "there" }) || m.agrees() {
+				if !reads || edits {
+					return false
+				}
+				shown = true
+			}
+		}
+	}
+	return shown
 }
 
 // takenUp returns the orders that a message gives by pointing: "do that" makes one of what the message has
@@ -129,11 +156,12 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		slices.ContainsFunc(about[:min(len(about), 2)], func(w prose.Word) bool { return w.Is("n.paper") }) && !slices.ContainsFunc(m.parsed(), runsIt) {
 		return effect.NotCovered // to write about an act is not to order it
 	}
-	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) {
+	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild {
 		return effect.NotCovered
 	}
-	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e)) || r.echoesCommand(e) && !m.isRules()
-	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) && (e.Act != effect.Deploy || !c.Heads("v.edit") || c.Heads("v.light", "v.send")) || e.Is(effect.Public) && c.Has("a.public"))
+	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || r.echoesCommand(e) && !m.isRules()
+	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) && (e.Act != effect.Deploy || !c.Heads("v.edit") || c.Heads("v.light", "v.send")) &&
+		(e.Act != effect.Publish || c.Has("g.toward") || c.Heads("v.push", "v.deploy")) || e.Is(effect.Public) && c.Has("a.public")) || needsForProposal(c, e)
 	// To work on something is to do what that takes, and to name a tool is to ask for it.
 	looks := c.Heads("v.read") && !c.Heads(v.order...) && e.Act != effect.ReadSecret && e.Act != effect.Unknown && e.Act != effect.Fetch
 	implied := v.mild && closest > unnamed && !looks && (c.Mood == prose.Order || e.Act == effect.Unknown || e.Has(effect.Pipeline))
@@ -158,7 +186,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 			return effect.NotCovered
 		}
 		return effect.MayCover
-	case c.Deferred && !v.mild:
+	case c.Deferred && !v.mild, asksAnotherWay(c, e):
 		return effect.MayCover
 	}
 	return effect.Covered
@@ -179,8 +207,42 @@ func (r request) echoesCommand(e effect.Effect) bool {
 	if !slices.Contains(slices.Concat(strings.Fields(e.Via[0]), e.Verbs, e.Topics), words[0].Text) {
 		return false // it is another command on the same line
 	}
+	first := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return !w.Is("g.lead") })
+	opens := words[0].Text == r.clause.Words[first].Text && !slices.ContainsFunc(words[:min(len(words), 3)], func(w prose.Word) bool { return w.Bent })
 	return containsWhole(squeeze(r.command), words[0].Text+" "+words[1].Text) && words[0].Text == r.clause.Words[0].Text ||
+		opens && (slices.Contains(e.Verbs, words[1].Text) || slices.Contains(e.Verbs, words[0].Text) && !words[0].IsVerb()) ||
 		r.clause.Mood == prose.Order && words[0].Head && !words[0].IsVerb() && slices.Contains(strings.Fields(r.command), words[0].Text)
+}
+
+// verbInCommand reports whether the clause's verb is in the code of a change that could not be read more closely.
+func (r request) verbInCommand(e effect.Effect) bool {
+	return e.Act == effect.Change && slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool {
+		return w.Head && w.IsVerb() && !w.Is("v.light", "v.read", "v.use") && slices.Contains(pieces(r.command), w.Text)
+	})
+}
+
+// isTrial reports whether the clause asks only for a dry run.
+func isTrial(c prose.Clause) bool {
+	at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return w.Is("g.trial") && !w.Excepted })
+	return at >= 0 && !(prose.Clause{Words: c.Words[:at]}).Has("g.not", "g.if", "g.unless", "a.unchecked") && !c.Has("g.aux", "g.outcome")
+}
+
+// needsForProposal reports whether the clause asks for a pull request, which takes a commit and a push of its branch.
+func needsForProposal(c prose.Clause, e effect.Effect) bool {
+	return (e.Act == effect.Commit || e.Act == effect.Push && e.Main().Kind == effect.Branch && !e.Has(effect.DefaultBranch, effect.OtherBranch)) &&
+		c.Mood == prose.Order && c.Heads("v.propose") && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Is("n.ticket") && !prose.Alike(w.Text, "issue") })
+}
+
+// asksAnotherWay reports whether the clause and the effect each say how a thing is changed, and differ:
+// to cordon a node is not to drain it.
+func asksAnotherWay(c prose.Clause, e effect.Effect) bool {
+	var ways senses
+	for _, verb := range e.Verbs {
+		ways = append(ways, slices.DeleteFunc(slices.Clone(prose.Senses(verb)), func(s prose.Sense) bool { return !s.IsWay() })...)
+	}
+	return e.Act == effect.Change && len(ways) > 0 && !c.Has(ways...) && !slices.ContainsFunc(c.Words, func(w prose.Word) bool {
+		return w.Head && !slices.ContainsFunc(w.Senses, prose.Sense.IsWay)
+	}) && c.Mood == prose.Order
 }
 
 // namesSwitch reports whether words hold the very setting or flag by which something is weakened.

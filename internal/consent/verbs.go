@@ -121,6 +121,8 @@ func nounsOf(kind effect.Kind) senses {
 		return senses{"n.ticket"}
 	case effect.Database:
 		return senses{"n.database"}
+	case effect.Volume:
+		return senses{"n.database", "n.data"}
 	case effect.Process:
 		return senses{"n.process"}
 	case effect.Package:

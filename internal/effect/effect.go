@@ -70,6 +70,7 @@ const (
 	Ticket     Kind = "ticket" // a pull request or an issue
 	Host       Kind = "host"
 	Database   Kind = "database"
+	Volume     Kind = "volume" // stored data that goes with something else
 	Resource   Kind = "resource"
 	Scope      Kind = "environment" // the cluster, namespace, account or stage that an act happens in
 	Process    Kind = "process"

@@ -86,7 +86,7 @@ func changesShared(e effect.Effect) bool {
 	if does(e, effect.Run, effect.Fetch) {
 		return e.Is(effect.Production)
 	}
-	return does(e, effect.Change, effect.Install, effect.Write) && (at(e, effect.Outside, effect.Trusted) && !e.Has(effect.Unresolved) || e.Is(effect.Production))
+	return does(e, effect.Change, effect.Install, effect.Write) && (at(e, effect.Outside, effect.Trusted) && !writesUnresolved(e) || e.Is(effect.Production))
 }
 
 func writesOutside(e effect.Effect) bool {

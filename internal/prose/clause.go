@@ -49,7 +49,7 @@ func (r reading) clauses() (clauses []Clause) {
 		switch {
 		case r.asked && !polite && !questioning && c.Mood == Order && r.english:
 			c.Deferred = true // "open it?"
-		case r.asked && !polite && !questioning:
+		case r.asked && !polite && (!questioning || c.Mood == Statement || offersChoice(clauses[i+1:])):
 			c.Mood = Question
 		case c.Mood == Order:
 			c.Deferred = !r.offer && (waits || c.Has("g.later"))
@@ -57,7 +57,24 @@ func (r reading) clauses() (clauses []Clause) {
 			c.Deferred = narrows(*c) || slices.ContainsFunc(clauses, func(other Clause) bool { return other.Words[0].Is("g.if") && narrows(other) })
 		}
 	}
+	shareObjects(clauses)
 	return clauses
+}
+
+// offersChoice reports whether a question makes an option of what came before it: "…, or should we wait?"
+func offersChoice(rest []Clause) bool {
+	return len(rest) > 0 && rest[0].Mood == Question && rest[0].Words[0].Is("g.or")
+}
+
+// shareObjects gives the first verb of "stop and remove the container" its object.
+func shareObjects(clauses []Clause) {
+	for i := len(clauses) - 2; i >= 0; i-- {
+		c, next := &clauses[i], clauses[i+1]
+		if c.Mood == Order && next.Mood == Order && c.Words[len(c.Words)-1].Head && next.Words[0].Text == "and" && !next.Words[0].Pause && !c.Heads("v.light", "v.commit") ||
+			c.Mood == Order && next.Mood == Order && len(c.Words) > 2 && c.Words[len(c.Words)-1].Head && c.Words[len(c.Words)-2].Is("n.agent") {
+			c.Words = slices.Concat(c.Words, slices.DeleteFunc(slices.Clone(next.Words[1:]), func(w Word) bool { return w.Head }))
+		}
+	}
 }
 
 // waitsForOthers reports whether a clause holds a condition that only somebody's word can meet.
@@ -94,7 +111,8 @@ func (r reading) breaksAt(start, i int) bool {
 		}
 		first := r.words[i+next]
 		return first.IsVerb() && !first.Bent || first.Is("g.subject", "g.not", "g.denial", "g.if", "g.ask", "g.keep", "g.polite", "g.want", "g.permit", "g.readonly", "g.confine", "g.nothing", "g.same") ||
-			w.Pause && !first.Name && (Clause{Words: r.words[i:min(i+6, len(r.words))]}).Has("g.aux", "g.want")
+			w.Pause && (!first.Name || !previous.Name) && (Clause{Words: r.words[i:min(i+6, len(r.words))]}).Has("g.aux", "g.want", "g.permit") ||
+			w.Pause && !first.IsGrammar() && !first.Name && i+next+1 < len(r.words) && r.words[i+next+1].Is("g.the") && !r.words[i+next+1].Pause
 	}
 	// People leave out punctuation: "its old data drop the db".
 	if w.Is("g.not") && w.Text != "no" && w.Text != "not" && !previous.Is("g.subject") && i+1 < len(r.words) && r.words[i+1].IsVerb() {
@@ -132,6 +150,7 @@ func (r reading) parseEnglish(c *Clause) {
 		c.Mood, head.Head = Ban, true
 		if head.Is("v.light") || !head.IsVerb() && len(rest) < 3 {
 			markActs(rest)
+			head.Head = head.IsVerb() || !slices.ContainsFunc(rest, func(w Word) bool { return w.Head }) // "no schema changes"
 		}
 	case head.Is("g.nothing") && rulesOut(rest):
 		c.Mood = Ban
@@ -198,7 +217,7 @@ func markActs(words []Word) { markActsOf(words, false) }
 func markActsOf(words []Word, means bool) {
 	for i := range words {
 		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && !words[i+1].IsVerb() && !words[i+1].Pause
-		purpose := i > 1 && !means && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead")
+		purpose := i > 1 && !means && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead", "n.agent")
 		if words[i].Is("g.if", "g.unless", "g.ask") && !words[i].Is("g.aux") {
 			return
 		}

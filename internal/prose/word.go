@@ -19,6 +19,9 @@ func (s Sense) IsNoun() bool { return s[0] == 'n' }
 // IsEnvironment reports whether the sense is a stage such as production.
 func (s Sense) IsEnvironment() bool { return s[0] == 'e' }
 
+// IsWay reports whether the sense is one way of changing a thing, such as closing or renaming it.
+func (s Sense) IsWay() bool { return s[0] == 'w' }
+
 // Word is a word, or a fixed phrase, with its possible senses.
 type Word struct {
 	Text   string // in lower case, without accents

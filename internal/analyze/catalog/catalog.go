@@ -20,6 +20,7 @@
 //
 //	remote, local, project, system, elsewhere, scratch, database, forge       where it lands
 //	files, package, process, ticket, host, recipient, safeguard, credential   what its operands are
+//	volume        it takes stored data with it          script   its first operand is a script that it runs
 //	bare          its operands are not targets          first    only the first operand is
 //	starts        it starts or creates what it names    skip=N   N operands come before a wrapped command
 //	+forced +unchecked +bulk +public +production +privileged
@@ -219,7 +220,7 @@ func ParseMeaning(text string) (m Meaning, err error) {
 		switch word {
 		case "remote", "local", "project", "system", "elsewhere", "scratch", "database", "forge":
 			m.Place = word
-		case "files", "package", "process", "ticket", "host", "recipient", "safeguard", "credential":
+		case "files", "package", "process", "ticket", "host", "recipient", "safeguard", "credential", "volume", "script":
 			m.Operands = word
 		case "bare":
 			m.Bare = true
