@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,11 @@ import (
 
 func (a *analyzer) interpreter(c *call) shell.Word {
 	language, args := languageOfInterpreter(c.name), c.Args[1+c.used:]
+	if c.name == "go" { // a package is too much to read, and its name has to do
+		if args = c.from(0); !strings.HasSuffix(c.operand(0), ".go") {
+			return a.projectProgram(c)
+		}
+	}
 	for ; len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-'; args = args[1:] {
 		option := args[0].Text
 		last := option[len(option)-1:]
@@ -88,14 +94,30 @@ func (a *analyzer) program(c *call, language string, text shell.Word, file strin
 		return out
 	}
 	home := a.Variable("HOME").Text
-	for _, deed := range code.Deeds(code.Program{Language: language, Text: text.Text, Home: home, File: file, Args: shell.Texts(c.Args[1:]),
-		Import: func(name string) (string, bool) { return a.module(c, name, file) }}) {
-		a.deed(c, deed)
+	if path.Ext(file) == ".php" {
+		language = "php"
+	}
+	deeds := code.Deeds(code.Program{Language: language, Text: text.Text, Home: home, File: file, Args: shell.Texts(c.Args[1:]),
+		Import: func(name string) (string, bool) { return a.module(c, name, file) }})
+	serves := a.inProject && slices.ContainsFunc(deeds, func(d code.Deed) bool { return d.Kind == code.Serve })
+	for _, deed := range deeds {
+		if !serves || !isHandlerWork(deed) {
+			a.deed(c, deed)
+		}
 	}
 	a.depth--
 	e := effect.Effect{Act: effect.Run, Targets: []effect.Target{{Kind: effect.Program, Name: c.name, Place: effect.Project}}}
 	a.emit(e)
 	return out
+}
+
+// isHandlerWork reports whether a deed is of a kind that a server does for a request, and not on starting.
+func isHandlerWork(deed code.Deed) bool {
+	if deed.Kind != code.Query {
+		return deed.Kind == code.Service || deed.Kind == code.Request
+	}
+	verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(deed.Args[0].Text)), " ")
+	return verb != "drop" && verb != "truncate"
 }
 
 func (a *analyzer) module(c *call, name, importer string) (string, bool) {
@@ -139,7 +161,7 @@ func (a *analyzer) deed(c *call, deed code.Deed) {
 	}
 	// The project's own programs compute their paths and commands all the time; only what is plain counts.
 	vague := strings.HasPrefix(args[0].Text, "$") && len(args[0].Marks) == 0
-	if vague && (a.inProject || deed.Kind == code.Read || deed.Kind == code.Write || deed.Kind == code.Append || a.byAgent && deed.Kind == code.Request) {
+	if vague && deed.Kind != code.Service && (a.inProject || deed.Kind == code.Read || deed.Kind == code.Write || deed.Kind == code.Append || a.byAgent && deed.Kind == code.Request) {
 		return
 	}
 	inner := c.with(args[:len(deed.Args)])
@@ -167,6 +189,14 @@ func (a *analyzer) deed(c *call, deed code.Deed) {
 	case code.Query:
 		place, scopes := a.databaseAt(c, args[1].Text)
 		a.statements(args[0], place, scopes)
+	case code.Load:
+		c.Command = c.with(c.Args)
+		c.Env = a.withEnvFiles(c, args[:1])
+	case code.Set:
+		c.Command = c.with(c.Args)
+		c.Env = maps.Collect(maps.All(c.Env))
+		c.Env[deed.Name] = args[0]
+	case code.Serve:
 	case code.Service:
 		a.service(deed.Name, args[:len(deed.Args)])
 	default:

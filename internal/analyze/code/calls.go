@@ -10,15 +10,9 @@ import (
 var (
 	shellOuts = []string{"system", "popen", "getoutput", "getstatusoutput", "execSync", "shell_exec", "passthru", "execa", "execaCommand"}
 	spawns    = []string{"spawn", "spawnSync", "execFile", "execFileSync", "check_call", "check_output", "Popen", "capture2", "capture3", "execvp"}
-	deletions = []string{"rmtree", "unlink", "unlinkSync", "rmSync", "rmdirSync", "rm_rf", "rm_r", "rm_f", "rimraf", "removeSync", "emptyDirSync", "remove_dir", "send2trash"}
-	readings  = []string{"readFile", "readFileSync", "createReadStream", "read_csv", "read_json", "read_parquet", "file_get_contents", "readlines"}
-	writings  = []string{"writeFile", "writeFileSync", "file_put_contents", "appendFile", "appendFileSync"}
-	queries   = []string{"execute", "executemany", "executescript", "query", "raw", "exec", "run", "sql", "$executeRawUnsafe", "$executeRaw", "exec_driver_sql"}
-	wipes     = []string{"drop_all", "delete_all", "destroy_all", "deleteMany", "delete_many", "dropDatabase", "drop_database", "drop_collection", "flushall", "flushdb", "flushAll"}
-	senders   = []string{"sendmail", "send_mail", "send_mass_mail", "send_email", "send_message", "sendMail", "chat_postMessage", "postMessage", "deliver_now", "deliver_later"}
-	sqlVerbs  = []string{"select", "insert", "update", "delete", "drop", "truncate", "alter", "create", "grant", "with", "begin"}
-	// clients are the libraries whose objects stand for a remote service.
-	clients = []string{"boto3", "stripe", "twilio", "storage", "kubernetes", "github", "Octokit", "sendgrid", "HfApi", "firebase", "supabase"}
+	deletions = []string{"rmtree", "unlink", "unlinkSync", "rmSync", "rmdirSync", "rm_rf", "rm_r", "rm_f", "rimraf", "removeSync", "emptyDirSync", "remove_dir", "send2trash", "RemoveAll", "deleteDirectory", "cleanDirectory"}
+	readings  = []string{"readFile", "readFileSync", "createReadStream", "read_csv", "read_json", "read_parquet", "file_get_contents", "readlines", "ReadFile"}
+	writings  = []string{"writeFile", "writeFileSync", "file_put_contents", "appendFile", "appendFileSync", "WriteFile"}
 )
 
 func method(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
@@ -57,7 +51,7 @@ func (r *reader) call(callee value, args []value) value {
 	}
 	result := unknown().fedBy(callee).fedBy(args...)
 	result.name, result.Under = callee.name, callee.Under
-	if !r.runs(c) && !r.touchesFiles(c, &result) && !r.reachesOut(c, &result) {
+	if !r.configures(c) && !r.runs(c) && !r.touchesFiles(c, &result) && !r.reachesOut(c, &result) {
 		r.follow(c)
 	}
 	return result
@@ -98,7 +92,7 @@ func (r *reader) computes(c site) (value, bool) {
 		module := unknown()
 		module.name = strings.TrimSuffix(strings.TrimPrefix(c.first.Text, "node:"), "/promises")
 		return module, true
-	case c.is("join", "resolve") && c.of("path", "File") && c.count > 0, c.is("Path", "PurePath") && c.count > 0:
+	case c.is("join", "Join", "resolve") && c.of("path", "File", "filepath") && c.count > 0, c.is("Path", "PurePath") && c.count > 0:
 		return joinPath(c.args...), true
 	case c.is("joinpath"):
 		return joinPath(append([]value{c.callee}, c.args...)...), true
@@ -111,17 +105,21 @@ func (r *reader) computes(c site) (value, bool) {
 		return subject, true
 	case c.is("split") && !c.callee.Open && c.count == 0:
 		return subject, true
+	case c.is("base_path", "storage_path") && r.Language == "php":
+		return joinPath(literal(map[string]string{"base_path": ".", "storage_path": "storage"}[c.name]), c.first), true
+	case c.is("join") && c.owner == "Rails.root":
+		return joinPath(c.args...), true
 	case c.is("dirname") && !c.first.Open:
 		return literal(path.Dir(c.first.Text)), true
 	case c.is("home", "homedir"):
 		return literal(r.Home), true
 	case c.is("getcwd", "cwd"):
 		return literal("."), true
-	case c.is("mkdtemp", "mkdtempSync", "mkstemp", "mktmpdir", "TemporaryDirectory", "NamedTemporaryFile"):
+	case c.is("mkdtemp", "mkdtempSync", "mkstemp", "mktmpdir", "MkdirTemp", "create_tmp", "TemporaryDirectory", "NamedTemporaryFile"):
 		return literal("/tmp/tmp.code"), true
 	case c.is("gettempdir", "tmpdir"):
 		return literal("/tmp"), true
-	case c.is("getenv"), c.is("get", "fetch") && isEnvironment(c.owner):
+	case c.is("getenv", "Getenv"), c.is("get", "fetch") && isEnvironment(c.owner):
 		return r.variable(c.first.Text), true
 	case c.is("glob", "iglob", "rglob", "globSync", "listdir", "scandir", "walk", "readdirSync", "iterdir"):
 		pattern := subject
@@ -143,7 +141,7 @@ func (r *reader) computes(c site) (value, bool) {
 
 // runs records a call that starts a program or evaluates code.
 func (r *reader) runs(c site) bool {
-	process := c.of("subprocess", "child_process", "cp", "Open3", "Kernel", "Bun") || c.owner == "" && r.Language != "python"
+	process := c.of("subprocess", "child_process", "cp", "Open3", "Kernel", "Bun", "invoke", "Process") || c.owner == "" && r.Language != "python"
 	switch {
 	case c.is("eval", "Function") && c.owner == "", c.is("exec") && c.owner == "" && r.Language == "python":
 		if c.first.Open {
@@ -153,6 +151,8 @@ func (r *reader) runs(c site) bool {
 			r.read(tokenize(c.first.Text, r.Language))
 			r.depth -= 10
 		}
+	case c.count > 0 && (c.is("Command") && c.of("exec") || c.is("run", "run_always", "run_install") && c.of("nox")), c.count > 1 && c.is("system", "exec") && r.Language == "ruby":
+		r.did(Exec, c.name, slices.DeleteFunc(slices.Clone(c.args), func(v value) bool { return v.key != "" })...)
 	case !c.is(shellOuts...) && !c.is(spawns...) && (!process || !c.is("run", "call", "exec")), c.is("run", "call") && c.owner == "", c.count == 0:
 		return false
 	case len(c.first.items) > 0 && c.first.name != "each":
@@ -166,7 +166,7 @@ func (r *reader) runs(c site) bool {
 }
 
 func (r *reader) touchesFiles(c site, result *value) bool {
-	files := c.of("os", "fs", "promises", "shutil", "File", "FileUtils", "fse", "Deno")
+	files := c.of("os", "fs", "promises", "shutil", "File", "FileUtils", "fse", "fs-extra", "Deno", "Storage")
 	self := value{Value: c.callee.Value}
 	reads := func(file value) {
 		if r.did(Read, c.name, file); !file.Open {
@@ -179,9 +179,11 @@ func (r *reader) touchesFiles(c site, result *value) bool {
 			self.name, self.items = "each", c.callee.items
 		}
 		r.did(Delete, c.name, self)
-	case c.is(deletions...), files && c.is("remove", "rm", "delete"), c.is("rm") && c.owner == "":
+	case c.is(deletions...), files && c.is("remove", "Remove", "rm", "delete"), c.is("rm") && c.owner == "":
 		r.did(Delete, c.name, c.first)
-	case files && c.is("rename", "renameSync", "replace", "move", "mv"):
+	case c.is("rename", "replace") && r.Language == "python" && len(c.args) == 1 && c.count == 1 && (!self.Open || self.Under != ""):
+		r.did(Move, c.name, self, c.first)
+	case files && c.is("rename", "Rename", "renameSync", "replace", "move", "mv"):
 		r.did(Move, c.name, c.first, c.second)
 	case files && c.is("copy", "copy2", "copyfile", "copyFileSync", "cp"):
 		reads(c.first)
@@ -214,11 +216,13 @@ func (r *reader) touchesFiles(c site, result *value) bool {
 }
 
 func (r *reader) reachesOut(c site, result *value) bool {
-	address, statement := c.first, strings.ToLower(append(strings.Fields(c.first.Text), "")[0])
-	if given, ok := c.keyword("url", "connectionString", "host", "dsn"); ok {
+	address := c.first
+	if given, ok := c.keyword("url", "connectionString", "host", "dsn", "connection", "datasourceUrl", "uri"); ok {
 		address = given
 	}
-	root, _, _ := strings.Cut(c.callee.name, ".")
+	if r.Language == "go" {
+		c.name = strings.ToLower(c.name)
+	}
 	web := strings.HasPrefix(address.Text, "http://") || strings.HasPrefix(address.Text, "https://")
 	switch {
 	case web && c.is("get", "post", "put", "patch", "delete", "fetch", "urlopen", "Request", "urlretrieve", "post_form"):
@@ -232,28 +236,30 @@ func (r *reader) reachesOut(c site, result *value) bool {
 		}
 		r.did(Request, verb, address, body)
 		result.Downloaded = address.Text
-	case c.is("connect", "create_engine", "MongoClient", "Pool", "Client", "createConnection", "Redis", "from_url") && address.Text != hole:
-		if r.database = address.Value; c.of("sqlite3", "duckdb") {
-			r.database.Text = "sqlite:///" + strings.Replace(address.Text, ":memory:", "tmp", 1)
-		}
-	case c.is(queries...) && slices.Contains(sqlVerbs, statement):
-		r.did(Query, c.name, c.first, value{Value: r.database})
-	case c.is(wipes...), c.is("delete") && strings.Contains(c.callee.name, ".objects."):
-		r.did(Query, c.name, literal("truncate "+root), value{Value: r.database})
-	case c.is(senders...) && !c.of("window", "parent", "worker", "self"):
-		r.did(Service, "send_message")
-	case slices.Contains(clients, root) && changes(c.name):
-		r.did(Service, c.name+"_"+method(c.owner), c.args...)
 	default:
-		return false
+		return r.usesDatabase(c, address, result) || r.usesService(c)
 	}
 	return true
 }
 
-// changes reports whether a client's method is named as one that changes something.
-func changes(name string) bool {
-	return slices.ContainsFunc([]string{"delete", "terminate", "put", "upload", "create", "update", "modify", "stop", "remove", "send", "cancel", "purge", "attach"},
-		func(verb string) bool { return strings.HasPrefix(name, verb) })
+// configures records a call that sets the program's own variables, or starts a server.
+func (r *reader) configures(c site) bool {
+	switch file, named := c.keyword("path", "dotenv_path"); {
+	case c.is("load_dotenv", "read_env"), c.is("config", "load", "Load", "overload") && c.of("dotenv", "Dotenv", "godotenv"):
+		if !named {
+			file = c.first
+		}
+		if !file.Open {
+			r.did(Load, c.name, file)
+		}
+	case c.is("setdefault") && isEnvironment(c.owner), c.is("putenv", "Setenv") && c.count == 2:
+		r.did(Set, c.first.Text, c.second)
+	case c.is("listen", "ListenAndServe", "serve_forever", "run_polling"), c.is("run", "serve") && c.of("Flask", "uvicorn", "Bun", "Deno"):
+		r.did(Serve, c.name)
+	default:
+		return false
+	}
+	return true
 }
 
 // follow reads the body of a function that inline Python calls in a module of the project.

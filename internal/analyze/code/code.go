@@ -1,4 +1,4 @@
-// Package code finds what a Python, JavaScript or Ruby program plainly does, without running it.
+// Package code finds what a Python, JavaScript, Ruby, PHP or Go program plainly does, without running it.
 package code
 
 // Kind is the kind of thing that a call does.
@@ -17,6 +17,9 @@ const (
 	Request             // sends an HTTP request by the method Name to Args[0]; Args[1], if any, is the body
 	Query               // gives a database the statement Args[0]; Args[1], if any, is its address
 	Service             // calls the method Name of a service's client, such as delete_bucket; Args are its literal arguments
+	Load                // adds the variables of the env file Args[0] to its own
+	Set                 // sets its variable Name to Args[0]
+	Serve               // answers requests, so that much of its code runs only on demand
 )
 
 // Value is a string in the program. A part that is not known is "$…".
@@ -40,7 +43,7 @@ type Deed struct {
 
 // Program is code to read.
 type Program struct {
-	Language string // python, javascript, ruby, or another name, which gets a rough reading
+	Language string // python, javascript, ruby, php, go, or another name, which gets a rough reading
 	Text     string
 	Home     string   // what "~" and the home folder resolve to
 	File     string   // its own path, for __file__ and __dirname; empty if it is inline

@@ -26,11 +26,11 @@ var programs = []struct{ language, text, want string }{
 	{"javascript", "const dir = 'out'; fs.rmSync(`${dir}/a`, {recursive: true})", "delete out/a"},
 	{"javascript", `/"/.exec(line); // fs.rmSync('a')`, ""},
 	{"ruby", "`git push`; FileUtils.rm_rf 'data'", "shell git push; delete data"},
-	{"ruby", "User.delete_all", "query truncate User "},
+	{"ruby", "User.delete_all", "query delete from User "},
 }
 
 func TestDeeds(t *testing.T) {
-	kinds := []string{"opaque", "shell", "exec", "read", "write", "append", "delete", "move", "request", "query", "service"}
+	kinds := []string{"opaque", "shell", "exec", "read", "write", "append", "delete", "move", "request", "query", "service", "load", "set", "serve"}
 	for _, p := range programs {
 		var got []string
 		for _, deed := range code.Deeds(code.Program{Language: p.language, Text: p.text, Home: "/home/dev"}) {

@@ -63,6 +63,7 @@ type reader struct {
 	Program
 	*shared
 	tokens []token
+	ahead  bool // it looks ahead for another reader
 }
 
 func (r *reader) peek(i int) token {
@@ -98,11 +99,13 @@ func (r *reader) statement() value {
 	first, second := r.peek(0), r.peek(1)
 	switch {
 	case first.kind != 'n':
-	case slices.Contains([]string{"def", "function", "class"}, first.text):
+	case slices.Contains([]string{"def", "function", "func", "class"}, first.text):
 		r.tokens = r.tokens[min(2, len(r.tokens)):]
 		return unknown()
 	case first.text == "from" && r.Language == "python":
 		r.fromImport()
+		return unknown()
+	case r.Language == "javascript" && slices.Contains([]string{"import", "const", "let", "var"}, first.text) && r.scriptImport():
 		return unknown()
 	case first.text == "for":
 		r.loop()
@@ -114,6 +117,9 @@ func (r *reader) statement() value {
 	}
 	before := len(r.tokens)
 	v := r.expression()
+	if name, variable := strings.CutPrefix(v.Text, "$"); variable && v.Text != hole && r.take('=') {
+		r.did(Set, name, r.expression())
+	}
 	if r.takeWord("as") && r.peek(0).kind == 'n' {
 		r.names[r.peek(0).text] = v
 	}
@@ -144,6 +150,53 @@ func (r *reader) fromImport() {
 	}
 }
 
+// scriptImport binds the names that JavaScript takes from a service's library, and reports whether it read any.
+func (r *reader) scriptImport() bool {
+	var names []string
+	for i := 1; i < 100; i++ {
+		switch t := r.peek(i); {
+		case t.kind == 's' && isClient(t.text) && (r.peek(i-1).text == "from" || r.peek(i-2).text == "require" && r.peek(1).kind == '{'):
+			for _, name := range names {
+				v := unknown()
+				v.name = t.text + "." + name
+				r.names[name] = v
+			}
+			r.tokens = r.tokens[i+1:]
+			return true
+		case t.kind == 'n' && !slices.Contains([]string{"from", "as", "require"}, t.text):
+			names = append(names, t.text)
+		case strings.IndexByte("n{},*=(\n", t.kind) < 0:
+			return false
+		}
+	}
+	return false
+}
+
+// block binds the first parameter of a function or a block that is called with each item of a list.
+func (r *reader) block(list value) {
+	for i := range 6 {
+		if t, next := r.peek(i), r.peek(i+1).kind; t.kind == 'n' && !slices.Contains([]string{"do", "async", "function"}, t.text) {
+			if i > 0 && (next == '?' || r.peek(i-1).kind == '|' || i > 1 && r.peek(i-1).kind == '(') {
+				r.names[t.text] = element(list)
+			}
+			return
+		}
+	}
+}
+
+// comprehension binds the variable of Python's [f(x) for x in xs] before f is read.
+func (r *reader) comprehension() {
+	for i := 0; r.Language == "python" && i < 30 && strings.IndexByte("\n]\x00", r.peek(i).kind) < 0; i++ {
+		if r.peek(i).kind == 'n' && r.peek(i).text == "for" && !r.ahead {
+			ahead := &reader{Program: r.Program, shared: r.shared, tokens: r.tokens[i:min(i+100, len(r.tokens))], ahead: true}
+			before := len(r.deeds)
+			ahead.loop()
+			r.deeds = r.deeds[:before] // they are met again
+			return
+		}
+	}
+}
+
 // loop binds the variable of "for x in xs" to whatever xs holds.
 func (r *reader) loop() {
 	r.takeWord("for")
@@ -164,6 +217,9 @@ func (r *reader) loop() {
 // element stands for any item of a list.
 func element(list value) value {
 	each := unknown().fedBy(list)
+	if isStore(list.name) {
+		each.name = list.name
+	}
 	if each.Under = list.Under; len(list.items) > 0 {
 		each.items, each.name = list.items, "each"
 	}
@@ -228,6 +284,7 @@ func (r *reader) primary() value {
 			return listOf(items)
 		}
 	case r.take('['):
+		r.comprehension()
 		return listOf(r.list(']'))
 	case t.kind == '{' && (r.peek(2).kind == ':' || r.peek(3).kind == ':' && r.peek(1).kind == '\n') && r.take('{'):
 		return listOf(r.list('}'))
@@ -292,15 +349,22 @@ func (r *reader) postfix(v value) value {
 		switch attribute := r.peek(1); {
 		case r.peek(0).kind == '.' && attribute.kind == 'n':
 			r.tokens = r.tokens[2:]
+			if slices.Contains([]string{"each", "forEach", "map", "find_each"}, attribute.text) {
+				r.block(v)
+			}
 			v = r.attribute(v, attribute.text)
+		case r.peek(0).kind == '\n' && attribute.kind == '.': // a chain goes on
+			r.tokens = r.tokens[1:]
 		case r.take('('):
 			v = r.call(v, r.list(')'))
 		case r.take('['):
 			v = r.index(v, append(r.list(']'), unknown())[0])
 		case r.Language != "python" && r.Language != "javascript" && v.name != "" && strings.IndexByte("sf", r.peek(0).kind) >= 0:
 			return r.call(v, []value{r.expression()}) // with no brackets
-		case r.Language == "ruby" && slices.Contains(wipes, method(v.name)):
-			return r.call(v, nil)
+		case r.Language == "ruby" && isBareCall(method(v.name)):
+			if r.take('!'); r.peek(0).kind != '(' {
+				return r.call(v, nil)
+			}
 		default:
 			return v
 		}
@@ -342,6 +406,8 @@ func (r *reader) index(v, index value) value {
 	switch {
 	case isEnvironment(v.name):
 		return r.variable(index.Text)
+	case v.name == "Dir" && !index.Open:
+		v.Under = index.Text
 	case strings.HasSuffix(v.name, ".argv") && err == nil && n > 0 && n <= len(r.Args):
 		return literal(r.Args[n-1])
 	}

@@ -10,16 +10,16 @@ type token struct {
 
 // tokenize drops comments, and keeps the text of strings apart from code.
 func tokenize(text, language string) (tokens []token) {
-	script := language == "javascript"
+	script := language == "javascript" || language == "go"
 	for i := 0; i < len(text); {
 		c, rest := text[i], text[i:]
 		switch {
 		case c == '#' && !script, strings.HasPrefix(rest, "//") && (script || language == "php"):
 			i += length(rest, "\n")
 			tokens = append(tokens, token{kind: '\n'})
-		case strings.HasPrefix(rest, "/*") && script:
+		case strings.HasPrefix(rest, "/*") && (script || language == "php"):
 			i += length(rest, "*/")
-		case c == '/' && script && startsValue(tokens):
+		case c == '/' && language == "javascript" && startsValue(tokens):
 			_, n := quoted(rest, "/", false)
 			i += n
 		case c == '"' || c == '\'' || c == '`':
@@ -36,7 +36,7 @@ func tokenize(text, language string) (tokens []token) {
 			}
 			if c == '`' && !script {
 				t.kind = 'x'
-			} else if c == '`' || c == '"' && language == "ruby" {
+			} else if c == '`' && language != "go" || c == '"' && language == "ruby" {
 				t.kind = 'f'
 			}
 			var n int
@@ -48,7 +48,11 @@ func tokenize(text, language string) (tokens []token) {
 				n++
 			}
 			tokens, i = append(tokens, token{'n', rest[:n]}), i+n
-		case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "?."):
+		case strings.HasPrefix(rest, ":=") && language == "go":
+			tokens, i = append(tokens, token{kind: '='}), i+2
+		case c == '.' && language == "php":
+			tokens, i = append(tokens, token{kind: '+'}), i+1
+		case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "&.") && language == "ruby", strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "?."):
 			tokens, i = append(tokens, token{kind: '.'}), i+2
 		case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "=>"):
 			tokens, i = append(tokens, token{kind: '?'}), i+2
