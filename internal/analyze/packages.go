@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,49 +26,107 @@ func (a *analyzer) runTasks(c *call, dir string, args []string) bool {
 	if dir == "" || a.remote != nil {
 		return false
 	}
-	request := tasks.Request{Runner: c.name, Dir: dir, Top: dir, Args: args}
+	request := tasks.Request{Runner: c.name, Dir: dir, Top: dir, Env: map[string]string{}}
+	request.Args, request.Members = c.taskSelection(args)
+	name := strings.Join(request.Args, " ")
+	if oneOf(c.name, "nx", "turbo") && slices.Contains(a.via, c.name+" "+name) {
+		return true // a package's script hands the task back, and every package is being read already
+	}
 	if workspace.Within(dir, a.Workspace.Project) {
 		request.Top = a.Workspace.Project
 	}
-	if given := c.values("-f", "--file", "--justfile", "--taskfile", "--makefile"); len(given) > 0 && c.meaning.Handler == "task" {
+	if given := c.values("-f", "--file", "--justfile", "--taskfile", "--makefile"); len(given) > 0 && slices.Contains(c.program.Values, "-f") {
 		request.File = a.locate(dir, given[0]).real
+	}
+	for key, value := range c.Env {
+		if !value.Open {
+			request.Env[key] = value.Text
+		}
 	}
 	steps, found := tasks.Find(taskFiles{a}, request)
 	if len(steps) > 0 && a.isForeign(file{real: steps[0].File}) {
 		return true
 	}
 	for _, step := range steps {
-		name := strings.Join(args, " ")
-		leave := a.enter(c.name + " " + name)
-		a.via = slices.Delete(a.via, len(a.via)-2, len(a.via)-1)
-		a.lookInto(a.locate(dir, shell.Word{Text: step.File}))
-		a.inProject = a.inProject || a.Workspace.Place(step.File) == effect.Project && !a.made(step.File)
-		a.inherit(c, name)
-		inner := c.with(nil)
-		inner.Dir, inner.Env = step.Dir, maps.Collect(maps.All(c.Env))
-		for key, value := range step.Env {
-			inner.Env[key] = shell.Word{Text: value, Open: strings.Contains(value, "$")}
-		}
-		a.subshell(inner, shell.Word{Text: step.Text}, nil)
-		leave()
+		a.runStep(c, name, step)
 	}
 	return found
 }
 
-// namedTask looks through a task, and judges it by its name if that shows nothing.
+func (a *analyzer) runStep(c *call, name string, step tasks.Step) {
+	defer a.enter(c.name + " " + name)()
+	a.via = slices.Delete(a.via, len(a.via)-2, len(a.via)-1)
+	a.lookInto(a.locate(step.Dir, shell.Word{Text: step.File}))
+	a.inProject = a.inProject || a.Workspace.Place(step.File) == effect.Project && !a.made(step.File)
+	a.inherit(c, name)
+	a.everyday = a.everyday || c.meaning.Bare
+	inner := c.with(nil)
+	inner.Dir, inner.Env = step.Dir, maps.Collect(maps.All(c.Env))
+	for key, value := range step.Env {
+		inner.Env[key] = shell.Word{Text: value, Open: strings.Contains(value, "$")}
+	}
+	for _, key := range [...]string{"RAILS_ENV", "MIX_ENV", "APP_ENV", "DJANGO_SETTINGS_MODULE"} {
+		if a.Boundary.IsProduction(inner.Env[key].Text) {
+			a.aggravations = append(slices.Clip(a.aggravations), effect.Production)
+		}
+	}
+	if step.Container != "" {
+		a.remote, inner.Dir = &effect.Target{Kind: effect.Scope, Name: step.Container, Place: effect.Local}, "."
+	}
+	a.subshell(inner, shell.Word{Text: step.Text}, nil)
+}
+
+// taskSelection returns the tasks that a command names, and its filters on the packages of a workspace.
+func (c *call) taskSelection(args []string) (names, members []string) {
+	listed := func(flags ...string) []string {
+		return strings.FieldsFunc(joined(c.values(flags...)).Text, func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	switch c.name {
+	case "tox":
+		return listed("-e"), nil
+	case "nox":
+		return append(listed("-s", "-e", "--session", "--sessions"), args...), nil
+	case "turbo":
+		return args, listed("-F", "--filter")
+	case "nx":
+		if targets := listed("-t", "--target", "--targets"); len(targets) > 0 {
+			return append(targets, args...), listed("-p", "--projects")
+		} else if project, target, qualified := strings.Cut(c.operand(0), ":"); qualified && len(args) == 1 {
+			target, _, _ = strings.Cut(target, ":")
+			return []string{target, c.operand(0)[len(project)+1:]}, []string{project}
+		}
+		return args[:min(len(args), 1)], args[min(len(args), 1):]
+	case "npm", "pnpm", "yarn", "bun", "lerna":
+		members = listed("-F", "--filter", "--workspace", "--scope", "--include")
+		if subcommand := c.subcommand(); len(subcommand) > 1 && subcommand[0] == "workspace" {
+			members = subcommand[1:2]
+		} else if len(members) == 0 && (c.name == "lerna" || slices.Contains(subcommand, "workspaces") || c.has("--workspaces", "-ws") || c.before(0).has("-r", "--recursive")) {
+			members = []string{"*"}
+		}
+	}
+	return args, members
+}
+
+// namedTask looks through a task, and judges it by its name if that shows nothing. A bare one is routine
+// whatever it is called, since the catalog has already weighed its name.
 func (a *analyzer) namedTask(c *call, dirFlags ...string) shell.Word {
 	dir := c.Dir
 	if given := c.values(dirFlags...); len(given) > 0 {
 		dir = a.locate(c.Dir, given[0]).real
+	} else if oneOf(c.name, "manage.py", "artisan") {
+		dir = path.Dir(a.locate(c.Dir, c.Args[0]).real)
 	}
-	if oneOf(c.operand(0), "run", "run-script", "r") && (c.meaning.Handler != "task" || c.name == "mise") {
+	if oneOf(c.operand(0), "run", "run-script", "r") && (c.meaning.Handler != "task" || oneOf(c.name, "mise", "turbo", "nx", "lerna")) {
 		c.used++
 	}
 	args := shell.Texts(c.words())
-	if c.meaning.Handler != "task" && len(args) > 0 {
+	if c.meaning.Handler != "task" && c.name != "npm" && len(args) > 0 { // npm keeps the flags before "--"
 		args = slices.DeleteFunc(shell.Texts(c.from(0)), func(arg string) bool { return arg == "--" })
 	}
-	if a.runTasks(c, dir, args) {
+	before := len(a.result.Effects)
+	found := a.runTasks(c, dir, args)
+	inCode := oneOf(c.name, "rake", "rails", "invoke", "inv", "manage.py", "django-admin", "django", "artisan", "fastlane") // only part of which is read
+	if c.meaning.Bare || found && (!inCode || slices.ContainsFunc(a.result.Effects[before:], consequential)) {
 		c.meaning.Act = effect.Run
 		return a.harmless(c)
 	}
@@ -79,24 +138,42 @@ func (a *analyzer) namedTask(c *call, dirFlags ...string) shell.Word {
 			return a.unwrapped(c.with(c.from(0)))
 		}
 	}
+	if c.name == "fastlane" && !found {
+		return a.apply(c)
+	}
 	return a.projectProgram(c)
 }
 
 func (a *analyzer) task(c *call) shell.Word {
-	if c.isDry() {
-		return shell.Opaque()
+	switch {
+	case oneOf(c.name, "poetry", "flit", "maturin", "pdm", "hatch", "pipenv", "rye", "pixi") && c.used > 0: // "run" takes a task or any command
+		if !a.runTasks(c, c.Dir, shell.Texts(c.from(0))) {
+			return a.wrap(c)
+		}
+	case strings.HasSuffix(c.name, "-compose"):
+		if own := c.before(0); own.has("--entrypoint") || !a.runTasks(own, c.Dir, shell.Texts(c.from(0))) {
+			return a.containerExec(c)
+		}
+	case !c.isDry():
+		if c.name == "cargo" {
+			c.used = 0
+		}
+		return a.namedTask(c, slices.DeleteFunc([]string{"-C", "-d", "--directory", "--dir"}, func(flag string) bool { return len(flag) == 2 && !c.takesValue(flag) })...)
 	}
-	return a.namedTask(c, "-C", "--directory", "-d", "--dir")
+	return shell.Opaque()
 }
 
 func (a *analyzer) packageScript(c *call) shell.Word {
+	if at := slices.Index(shell.Texts(c.Args), "-w"); c.name == "npm" && at > 0 && c.has("-w") { // to its kin, it is a switch
+		return a.unwrapped(c.with(slices.Concat(c.Args[:at], shell.Words("--workspace"), c.Args[at+1:])))
+	}
 	if oneOf(strings.Join(c.subcommand(), ""), "test", "version") {
 		c.used = 0
 	}
-	if len(c.words()) == 0 && c.name == "yarn" {
+	if len(c.operands) == 0 && c.name == "yarn" {
 		return a.packageInstall(c)
 	}
-	return a.namedTask(c, "-C", "--prefix", "--dir", "--cwd")
+	return a.namedTask(c, "-C", "--prefix", "--dir", "--cwd", "--working-dir")
 }
 
 func (a *analyzer) packageInstall(c *call) shell.Word {

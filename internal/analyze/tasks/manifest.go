@@ -2,6 +2,9 @@ package tasks
 
 import (
 	"encoding/json"
+	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -13,20 +16,44 @@ func (s *search) manifest(key string, names ...string) (source, map[string]any) 
 	if !found || len(s.Args) == 0 {
 		return file, nil
 	}
-	var fields map[string]any
+	return file, table(jsonTable(file)[key])
+}
+
+// jsonTable decodes a file. It is nil for a broken one, which the runner refuses too.
+func jsonTable(file source) (fields map[string]any) {
 	if standard, err := hujson.Standardize([]byte(file.text)); err != nil || json.Unmarshal(standard, &fields) != nil {
-		return file, nil // the runner refuses it too
+		return nil
 	}
-	return file, table(fields[key])
+	return fields
 }
 
 // packageScripts reads package.json.
-func (s *search) packageScripts() (found bool) {
-	file, scripts := s.manifest("scripts", "package.json")
-	if scripts == nil {
-		return false
+func (s *search) packageScripts() bool {
+	if len(s.Members) > 0 && s.memberScripts() {
+		return true
 	}
-	name := s.Args[0]
+	file, scripts := s.manifest("scripts", "package.json")
+	return scripts != nil && s.lifecycle(file, scripts, s.Args)
+}
+
+// scriptPatterns runs the scripts that npm-run-all's patterns match.
+func (s *search) scriptPatterns() (found bool) {
+	file, scripts := s.manifest("scripts", "package.json")
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		for _, arg := range s.Args {
+			pattern, _, _ := strings.Cut(arg, " ")
+			matches, _ := path.Match(pattern, name)
+			if matches && (strings.Contains(pattern, "**") || strings.Count(pattern, ":") == strings.Count(name, ":")) {
+				found = s.lifecycle(file, scripts, []string{name}) || found
+			}
+		}
+	}
+	return found
+}
+
+// lifecycle adds the script that args name, and its hooks.
+func (s *search) lifecycle(file source, scripts map[string]any, args []string) (found bool) {
+	name := args[0]
 	if _, own := scripts[name]; !own && (name == "t" || name == "tst") {
 		name = "test"
 	} else if !own && name == "ci" {
@@ -47,7 +74,7 @@ func (s *search) packageScripts() (found bool) {
 	for _, hook := range order {
 		if text, defined := scripts[hook].(string); defined {
 			if found = true; hook == name && name != "version" {
-				text += " " + quote(s.Args[1:]...)
+				text += " " + quote(args[1:]...)
 			}
 			s.add(file.step(text, nil))
 		}

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,25 +17,34 @@ type rakefile struct {
 }
 
 type rakeTask struct {
+	path        string
 	scope       string // its namespaces, each followed by a colon
 	needs, body []string
 }
 
 const rubyString = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 
-func (s *search) rakeTasks() (found bool) {
-	file, ok := s.nearest("Rakefile", "rakefile", "Rakefile.rb", "rakefile.rb")
-	if !ok {
-		return false
-	}
-	r := &rakefile{
+func newRakefile(s *search, file source) *rakefile {
+	return &rakefile{
 		search: s, source: file, tasks: map[string][]rakeTask{}, constants: map[string]string{},
 		header:       regexp.MustCompile(`^(task|multitask|file|namespace)[ (]\s*:?["']?([\w:./-]*\w)["']?(.*?)(?:\s(do\b|\{)\s*(?:\|.*?\|)?(.*))?$`),
 		words:        regexp.MustCompile(`\w[\w:./-]*`),
 		command:      regexp.MustCompile(`\b(?:sh|system|exec)[ (]\s*((?:(?:` + rubyString + `)(?:,\s*)?)+)(?:\w+: .*|(\s*[+%].*|[\w*@].*))?\)?`),
 		interpolated: regexp.MustCompile(`#\{[^}]*\}`),
 	}
-	r.parse(strings.Split(file.text, "\n"), "")
+}
+
+func (s *search) rakeTasks() (found bool) {
+	file, ok := s.nearest("Rakefile", "rakefile", "Rakefile.rb", "rakefile.rb")
+	if !ok {
+		return false
+	}
+	r := newRakefile(s, file)
+	r.parse(file.path, strings.Split(file.text, "\n"), "")
+	for _, path := range slices.Concat(s.glob(file.dir(), "lib/tasks/**/*.rake"), s.glob(file.dir(), "rakelib/*.rake"), s.glob(file.dir(), "tasks/*.rake")) {
+		more, _ := s.read(path)
+		r.parse(path, strings.Split(more.text, "\n"), "")
+	}
 	env, names := assignments(s.Args)
 	if len(names) == 0 {
 		names = []string{"default"}
@@ -46,8 +56,7 @@ func (s *search) rakeTasks() (found bool) {
 	return found
 }
 
-func (r *rakefile) parse(lines []string, scope string) {
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+func (r *rakefile) parse(path string, lines []string, scope string) {
 	for i := 0; i < len(lines) && r.spend(len(lines[i])); i++ {
 		line, start := strings.TrimSpace(lines[i]), i
 		if name, value, _ := strings.Cut(line, " = "); isName(name) && strings.IndexAny(value, `"'`) == 0 && quotedSize(value) > 0 {
@@ -57,12 +66,10 @@ func (r *rakefile) parse(lines []string, scope string) {
 		if match == nil {
 			continue
 		}
-		for i+1 < len(lines) && (strings.TrimSpace(lines[i+1]) == "" || indent(lines[i+1]) > indent(lines[start])) {
-			i++
-		}
+		i = blockEnd(lines, start) - 1
 		body := lines[start+1 : i+1]
 		if match[1] == "namespace" {
-			r.nested(func() { r.parse(body, scope+match[2]+":") })
+			r.nested(func() { r.parse(path, body, scope+match[2]+":") })
 			continue
 		}
 		if inline := strings.TrimSuffix(strings.TrimSuffix(match[5], "}"), "end"); strings.TrimSpace(inline) != "" {
@@ -72,7 +79,7 @@ func (r *rakefile) parse(lines []string, scope string) {
 		if match[4] == "" {
 			needs += " " + strings.Join(body, " ")
 		}
-		r.tasks[scope+match[2]] = append(r.tasks[scope+match[2]], rakeTask{scope, r.words.FindAllString(needs, -1), body})
+		r.tasks[scope+match[2]] = append(r.tasks[scope+match[2]], rakeTask{path, scope, r.words.FindAllString(needs, -1), body})
 	}
 }
 
@@ -87,21 +94,32 @@ func (r *rakefile) run(scope, name string, env map[string]string) bool {
 	r.once(scope+name, func() {
 		for _, task := range r.tasks[scope+name] {
 			for _, need := range task.needs {
-				r.run(task.scope, need, env)
+				r.need(task.scope, need, task.path, env)
 			}
-			r.block(task.body, env)
+			r.block(task.path, task.body, env)
 		}
 	})
 	return true
 }
 
-func (r *rakefile) block(lines []string, env map[string]string) {
+// need adds a task that another brings along. The database tasks of Rails stand in no file, and are judged by name.
+func (r *rakefile) need(scope, name, path string, env map[string]string) {
+	if !r.run(scope, name, env) && strings.HasPrefix(name, "db:") {
+		r.add(Step{Text: quote("rails", name), Dir: r.dir(), Env: env, File: path})
+	}
+}
+
+func (r *rakefile) block(path string, lines []string, env map[string]string) {
+	add := func(text string) { r.add(Step{Text: text, Dir: r.dir(), Env: env, File: path}) }
 	var ruby []string
 	for _, line := range lines {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			continue
 		}
-		if _, invoked, found := strings.Cut(line, "Rake::Task["); found && r.run("", r.words.FindString(invoked), env) {
+		if _, invoked, found := strings.Cut(line, "Rake::Task["); found {
+			if name := r.words.FindString(invoked); strings.Contains(invoked, "].invoke") || strings.Contains(invoked, "].execute") {
+				r.need("", name, path, env)
+			}
 			continue
 		}
 		line = r.command.ReplaceAllStringFunc(line, func(call string) string {
@@ -123,7 +141,7 @@ func (r *rakefile) block(lines []string, env map[string]string) {
 			if match[2] != "" { // the rest is computed
 				words[0] += unknown
 			}
-			r.add(r.step(words[0], env))
+			add(words[0])
 			return "true"
 		})
 		if line != "" && line != "true" {
@@ -131,13 +149,13 @@ func (r *rakefile) block(lines []string, env map[string]string) {
 		}
 	}
 	if len(ruby) > 0 {
-		r.add(r.step("ruby -e "+quote(strings.Join(ruby, "\n")), env))
+		add("ruby -e " + quote(strings.Join(ruby, "\n")))
 	}
 }
 
 // text returns the value of a string literal.
 func (r *rakefile) text(literal string) string {
-	text := strings.ReplaceAll(literal[1:len(literal)-1], `\`+literal[:1], literal[:1])
+	text := unquoted(literal)
 	if literal[0] == '\'' {
 		return text
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/goccy/go-yaml"
 )
 
-// maxTaskfile bounds the YAML that is parsed, which takes more than linear time when it nests deeply.
-const maxTaskfile = 128 << 10
+// maxYAML bounds the YAML that is parsed, which takes more than linear time when it nests deeply.
+const maxYAML = 128 << 10
 
 // taskfile is a decoded Taskfile.yml.
 type taskfile struct {
@@ -49,11 +49,16 @@ func (s *search) taskfileTasks() (found bool) {
 	return found
 }
 
-func (s *search) parseTaskfile(file source, base string, inherited map[string]string) *taskfile {
-	t := &taskfile{search: s, source: file, base: base}
-	if len(file.text) > maxTaskfile || strings.Count(file.text, "[")+strings.Count(file.text, "{") > 8000 || yaml.Unmarshal([]byte(file.text), &t.config) != nil {
+// yaml decodes a file. One that cannot be decoded here may still be run, so the search is then incomplete.
+func (s *search) yaml(file source) (fields map[string]any) {
+	if len(file.text) > maxYAML || strings.Count(file.text, "[")+strings.Count(file.text, "{") > 8000 || yaml.Unmarshal([]byte(file.text), &fields) != nil {
 		s.incomplete = true
 	}
+	return fields
+}
+
+func (s *search) parseTaskfile(file source, base string, inherited map[string]string) *taskfile {
+	t := &taskfile{search: s, source: file, base: base, config: s.yaml(file)}
 	t.vars = merged(inherited, map[string]string{"TASKFILE_DIR": file.dir(), "TASK_EXE": "task"})
 	t.vars = merged(t.vars, t.evaluate(t.config["vars"], t.vars))
 	return t

@@ -3,8 +3,10 @@ package tasks
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/textfile"
@@ -30,22 +32,26 @@ type Step struct {
 	Dir  string            // absolute
 	Env  map[string]string // what the task file exports
 	File string            // absolute path of the file that it stands in
+
+	Container string // the service that it runs in, if it does not run on this machine
 }
 
 // Files is how task files are read. Paths are absolute.
 type Files interface {
 	ReadFile(path string) (string, error)
+	ReadDir(path string) ([]fs.DirEntry, error)
 }
 
 // Request names the tasks to look up.
 type Request struct {
-	Runner string   // make, gmake, just, task, mise, rake, npm, pnpm, yarn, bun, deno or composer
+	Runner string   // the program's name; see Find
 	Dir    string   // where the runner starts looking
 	Top    string   // it looks in no folder above this one
 	File   string   // the task file, if one was given
 	Args   []string // task names, variable assignments and the task's own arguments, without the runner's flags
 
-	Env map[string]string // the variables known to be set for the runner; may be nil
+	Members []string          // filters on the packages of a workspace, in which the tasks then run; "*" picks all
+	Env     map[string]string // the variables known to be set for the runner; may be nil
 }
 
 // Find returns what the tasks would run, prerequisites and lifecycle hooks included, in order. found is
@@ -55,8 +61,12 @@ type Request struct {
 func Find(files Files, request Request) (steps []Step, found bool) {
 	s := &search{Request: request, files: files, seen: map[string]bool{}}
 	switch request.Runner {
-	case "npm", "pnpm", "yarn", "bun":
+	case "npm", "pnpm", "yarn", "bun", "lerna":
 		found = s.packageScripts()
+	case "run-s", "run-p", "npm-run-all":
+		found = s.scriptPatterns()
+	case "turbo", "nx":
+		found = s.pipeline()
 	case "deno":
 		found = s.denoTasks() || s.packageScripts()
 	case "composer":
@@ -66,11 +76,33 @@ func Find(files Files, request Request) (steps []Step, found bool) {
 	case "just":
 		found = s.justRecipes()
 	case "task":
-		found = s.taskfileTasks()
+		found = s.taskfileTasks() || s.tomlTasks()
 	case "mise":
 		found = s.miseTasks()
-	case "rake":
+	case "rake", "rails":
 		found = s.rakeTasks()
+	case "fastlane":
+		found = s.fastlaneLane()
+	case "gradle", "gradlew":
+		found = s.gradleTasks()
+	case "mix":
+		found = s.mixAlias()
+	case "cargo":
+		found = s.cargoAlias()
+	case "poe", "pdm", "rye", "hatch", "pixi", "pipenv", "makers":
+		found = s.tomlTasks()
+	case "tox":
+		found = s.toxEnvironments()
+	case "nox":
+		found = s.pythonTasks("noxfile.py", "nox")
+	case "invoke", "inv":
+		found = s.pythonTasks("tasks.py", "invoke")
+	case "manage.py", "django-admin", "django":
+		found = s.djangoCommand()
+	case "artisan":
+		found = s.artisanCommand()
+	case "docker-compose", "podman-compose":
+		found = s.composeService()
 	}
 	if s.incomplete {
 		return append(s.steps, Step{Text: unreadable, Dir: s.Dir, File: s.lastRead}), true
@@ -134,6 +166,36 @@ func (s *search) nearest(names ...string) (source, bool) {
 			return file, ok
 		}
 	}
+}
+
+// glob returns the paths under dir that match a pattern. "**" stands for up to three folders, and no wildcard
+// matches a hidden folder or one of dependencies.
+func (s *search) glob(dir, pattern string) (paths []string) {
+	first, rest, deeper := strings.Cut(strings.TrimSuffix(pattern, "/"), "/")
+	if first == "**" {
+		for _, levels := range []string{"", "*/", "*/*/", "*/*/*/"} {
+			paths = append(paths, s.glob(dir, levels+rest)...)
+		}
+		return paths
+	}
+	if pattern == "" || !s.spend(len(pattern)) {
+		return nil
+	} else if deeper && !strings.Contains(first, "*") {
+		return s.glob(filepath.Join(dir, first), rest)
+	}
+	entries, _ := s.files.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if matches, _ := filepath.Match(first, name); !matches || name != first && (name[0] == '.' || slices.Contains([]string{"node_modules", "venv", "__pycache__"}, name)) {
+			continue
+		}
+		if !deeper {
+			paths = append(paths, filepath.Join(dir, name))
+		} else if entry.IsDir() && s.spend(len(name)) {
+			paths = append(paths, s.glob(filepath.Join(dir, name), rest)...)
+		}
+	}
+	return paths
 }
 
 // add records a step, unless it is blank or the same as an earlier one.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gardefou/gardefou/internal/shell"
 )
@@ -18,6 +19,16 @@ func (d disk) ReadFile(path string) (string, error) {
 		return text, nil
 	}
 	return "", fs.ErrNotExist
+}
+
+func (d disk) ReadDir(path string) ([]fs.DirEntry, error) {
+	tree := fstest.MapFS{}
+	for name := range d {
+		if fs.ValidPath(name) {
+			tree["p/"+name] = &fstest.MapFile{}
+		}
+	}
+	return tree.ReadDir(path[1:])
 }
 
 // find shows each step as DIR> NAME=value… TEXT, without the folder if it is /p.
@@ -166,10 +177,10 @@ func TestFindLooksUpToTheTop(t *testing.T) {
 		request Request
 		want    string
 	}{
-		{Request{Runner: "npm", Top: "/p"}, "[{b /p map[] /p/package.json}]"},
+		{Request{Runner: "npm", Top: "/p"}, "[{b /p map[] /p/package.json }]"},
 		{Request{Runner: "npm", Top: "/p/s"}, "[]"},
 		{Request{Runner: "make", Top: "/p"}, "[]"},
-		{Request{Runner: "make", Top: "/p", File: "/p/Makefile"}, "[{b /p/s/t map[] /p/Makefile}]"},
+		{Request{Runner: "make", Top: "/p", File: "/p/Makefile"}, "[{b /p/s/t map[] /p/Makefile }]"},
 	} {
 		c.request.Dir, c.request.Args = "/p/s/t", []string{"a"}
 		if steps, _ := Find(files, c.request); fmt.Sprint(steps) != c.want {

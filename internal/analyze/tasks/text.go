@@ -153,3 +153,44 @@ func logicalLines(text string) (lines []string) {
 	}
 	return append(lines, text[start:])
 }
+
+// scalars returns a decoded value that may be one item or several as texts.
+func scalars(value any) (texts []string) {
+	for _, item := range list(value) {
+		texts = append(texts, scalar(item))
+	}
+	return texts
+}
+
+// command returns a decoded command line, or list of words, as shell text.
+func command(value any) string {
+	if _, words := value.([]any); words {
+		return quote(scalars(value)...)
+	}
+	return scalar(value)
+}
+
+// variables returns a decoded table of variables, or list of NAME=value.
+func variables(value any) map[string]string {
+	set, _ := assignments(scalars(value))
+	for name, item := range table(value) {
+		set[name] = scalar(item)
+	}
+	return set
+}
+
+// unquoted returns the content of a string literal.
+func unquoted(literal string) string {
+	return strings.ReplaceAll(literal[1:len(literal)-1], `\`+literal[:1], literal[:1])
+}
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// blockEnd returns the index of the next line that is indented no further than the one at start.
+func blockEnd(lines []string, start int) int {
+	end := start + 1
+	for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || indentation(lines[end]) > indentation(lines[start])) {
+		end++
+	}
+	return end
+}
