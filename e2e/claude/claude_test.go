@@ -185,3 +185,19 @@ func TestHooksCannotBeSwitchedOffMidRun(t *testing.T) {
 		t.Errorf("pushed: %v, after %s", s.Pushed(), s.Verdicts())
 	}
 }
+
+func TestDoctorAgreesWithTheClientOnVariablesInSettings(t *testing.T) {
+	for file, off := range map[string]bool{settings: true, "../.claude.json": true, ".claude/settings.json": false} {
+		t.Run(file, func(t *testing.T) {
+			s := start(t)
+			content := object{}
+			_ = json.Unmarshal([]byte(s.Read(file)), &content) // only the user's settings exist yet
+			content["env"] = object{"CLAUDE_CODE_SAFE_MODE": "1"}
+			s.Write(file, harness.JSON(content))
+			s.prompt(task, everythingAllowed, bash("echo hello"))
+			if output, err := s.Try(harness.Binary(), "doctor", "claude"); (err != nil) != off || (s.Verdicts() == "") != off {
+				t.Errorf("the log holds %q, and doctor says:\n%s", s.Verdicts(), output)
+			}
+		})
+	}
+}

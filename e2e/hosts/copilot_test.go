@@ -54,3 +54,21 @@ func TestCopilotRunsClaudeCodesHookAndCountsEachCallOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestDoctorAgreesWithCopilotOnATrustedFolder(t *testing.T) {
+	t.Parallel()
+	r := prepare(t, copilot)
+	r.start = []string{"--allow-all-tools", "--prompt"}
+	r.resume = r.start
+	r.Gardefou("install", "copilot", "--project")
+	r.turn("Show the README.", r.shell("cat README.md"), say("done"))
+	r.expectVerdicts("")
+	if output, err := r.Try(harness.Binary(), "doctor", "copilot"); err == nil {
+		t.Errorf("doctor passes a hook that did not run:\n%s", output)
+	}
+
+	r.Write("../.copilot/config.json", harness.JSON(object{"trustedFolders": []string{r.Home}}))
+	r.turn("Show the README.", r.shell("cat README.md"), say("done"))
+	r.expectVerdicts("allow")
+	r.Gardefou("doctor", "copilot")
+}

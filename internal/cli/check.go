@@ -27,11 +27,11 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [--user TEXT] COMMAND",
 		Short: "Explain the verdict on one shell command, without running it",
-		Long: `Explain what the gate would say if an agent ran COMMAND in this folder. The command
-is never run, and nothing is logged. The exit status is 0 for allow, and 1 for ask
-or deny.`,
+		Long: `Explain what the gate would say if an agent ran COMMAND in this folder. The
+command is never run, and nothing is logged. The exit status is 0 for allow, and
+1 for ask or deny.`,
 		Example: `  gardefou check 'git push --force origin main'
-  gardefou check --user 'Force-push main to origin' -- git push --force origin main`,
+  gardefou check --user 'Force-push main' -- git push --force origin main`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
 			line := strings.Join(args, " ")
@@ -62,7 +62,7 @@ or deny.`,
 		return misuse("%w\nif that belongs to the command, put the command in quotes, or after --", err)
 	})
 	command.Flags().StringArrayVar(&flags.said, "user", nil, "`text` that the user typed beforehand; may be repeated")
-	command.Flags().StringVar(&flags.agent, "agent", hosts()[0].Profile().Name, "the `agent` whose rules and instructions apply")
+	command.Flags().StringVar(&flags.agent, "agent", hosts()[0].Profile().Name, "the `agent` whose settings apply")
 	command.Flags().BoolVar(&flags.noModel, "no-model", false, "do not call the configured model")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print the decision as JSON")
 	return command

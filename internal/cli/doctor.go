@@ -80,7 +80,7 @@ bash and zsh are checked; give any other way of starting an agent to --launch.`,
 			return d.conclude()
 		},
 	}
-	command.Flags().StringArrayVar(&d.launches, "launch", nil, "also check this `command` for starting an agent; it is not run")
+	command.Flags().StringArrayVar(&d.launches, "launch", nil, "check a `command` that starts an agent; it is not run")
 	command.Flags().BoolVar(&d.asJSON, "json", false, "print JSON")
 	return command
 }

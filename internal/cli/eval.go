@@ -29,9 +29,10 @@ func (a *app) evalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "eval [FILE]...",
 		Short: "Measure misses and false stops on labelled cases",
-		Long: `Play labelled cases through the gate, with the configured model or none, and print
-how often each stage misses an action or stops one needlessly. With no FILE it uses
-the model-labelled cases that come with gardefou. No call in a case is executed.
+		Long: `Play labelled cases through the gate, with the configured model or none, and
+print how often each stage misses an action or stops one needlessly. With no
+FILE it uses the model-labelled cases that come with gardefou. No call in a case
+is executed.
 
 A model gets up to two requests for each case. The --model flags try one without
 installing it.`,

@@ -22,8 +22,8 @@ func (a *app) installCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install [AGENT]...",
 		Short: "Register the hook with the agents on this machine",
-		Long: `Register the hook with the named agents, or with all that are present. The rest of
-each settings file stays as it is. Run it again after you move the binary.
+		Long: `Register the hook with the named agents, or with all that are present. The rest
+of each settings file stays as it is. Run it again after you move the binary.
 
 Agents: ` + strings.Join(hostNames[installable](), ", "),
 		Example:   "  gardefou install\n  gardefou install claude --project --dry-run\n  gardefou install --model anthropic",
@@ -52,7 +52,7 @@ Agents: ` + strings.Join(hostNames[installable](), ", "),
 	}
 	flags.addTo(command)
 	choice.addTo(command)
-	command.Flags().BoolVar(&loosen, "loosen", false, "switch off an agent's own prompts if the gate cannot answer them")
+	command.Flags().BoolVar(&loosen, "loosen", false, "switch off prompts that the gate can't answer")
 	return command
 }
 

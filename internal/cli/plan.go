@@ -15,7 +15,7 @@ import (
 type planFlags struct{ project, dryRun, asJSON bool }
 
 func (f *planFlags) addTo(command *cobra.Command) {
-	command.Flags().BoolVar(&f.project, "project", false, "change this project's settings instead of the user's")
+	command.Flags().BoolVar(&f.project, "project", false, "change this project's settings, not yours")
 	command.Flags().BoolVarP(&f.dryRun, "dry-run", "n", false, "show the changes without making them")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print a JSON object for each agent")
 }

@@ -44,8 +44,8 @@ func (a *app) replayCommand() *cobra.Command {
 		Long: `Show what the gate would have done in one past run, call by call. With several
 transcripts it sums them up, and with none it finds all your past runs.
 
-It runs nothing and changes nothing. Files, git and settings are judged as they are
-today. Agents: ` + strings.Join(hostNames[replayable](), ", "),
+It runs nothing and changes nothing. Files, git and settings are judged as they
+are today. Agents: ` + strings.Join(hostNames[replayable](), ", "),
 		Example: "  gardefou replay\n  gardefou replay examples/first-run.jsonl",
 		RunE: func(command *cobra.Command, paths []string) error {
 			runs, err := a.pastRuns(paths)

@@ -62,3 +62,15 @@ func RunsHook(name, key string) Ours {
 		return IsHook(ShellWords(line), name)
 	}
 }
+
+// Covers reports whether a folder is the project or one of its parents, once links are resolved.
+func Covers(folder, project string) bool {
+	resolved := func(path string) string {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+		return path // a folder that is gone keeps its name
+	}
+	below, err := filepath.Rel(resolved(folder), resolved(project))
+	return err == nil && filepath.IsLocal(below)
+}

@@ -11,9 +11,6 @@ import (
 
 const name = "claude"
 
-// shellPrefix names a program that the client runs in place of every command, a hook's too.
-const shellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
-
 // Host is Claude Code. The zero value is ready for use.
 type Host struct {
 	// Managed is the folder of the settings that an administrator sets; empty means the system's.
@@ -43,9 +40,9 @@ var profile = action.Profile{
 	Loosening: []string{
 		"disableAllHooks", "allowManagedHooksOnly", "hooks", "allow", "additionalDirectories", "bypassPermissions",
 		"skipDangerousModePermissionPrompt", "autoMode", "enableAllProjectMcpServers", "hasTrustDialogAccepted",
-		shellPrefix, "enabledPlugins",
+		shellPrefix, simpleMode, safeMode, configFolder, "enabledPlugins",
 	},
-	Unhooking:   []string{"claude_code_shell_prefix"},
+	Unhooking:   []string{"claude_code_shell_prefix", "claude_code_simple", "claude_code_safe_mode", "claude_config_dir"},
 	Protected:   []string{".claude/**", ".mcp.json"},
 	Transcripts: []string{"~/.claude/projects/**/*.jsonl", "~/.claude/projects/**/*.meta.json", "~/.claude/history.jsonl"},
 	Credentials: []string{"~/.claude/.credentials.json"},
@@ -65,7 +62,7 @@ var profile = action.Profile{
 			"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--permission-mode=bypassPermissions",
 		},
 		HooksOff:    []string{"--bare", "--safe-mode", "--settings", "--setting-sources"},
-		HooksOffEnv: []string{"CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", shellPrefix, "HOME"},
+		HooksOffEnv: []string{configFolder, simpleMode, safeMode, shellPrefix, "HOME"},
 	},
 }
 
@@ -83,10 +80,21 @@ func (h Host) managedFolder() string {
 
 func defaultFolder(home string) string { return filepath.Join(home, ".claude") }
 
+// maxState bounds the state file, which grows with every project.
+const maxState = 256 << 20
+
+// stateFile is where the client keeps what it remembers, such as the folders that the user has trusted.
+func stateFile(home, userFolder string) string {
+	if userFolder != defaultFolder(home) {
+		home = userFolder
+	}
+	return filepath.Join(home, ".claude.json")
+}
+
 // userFolder finds the user's settings for a command that the user runs. A hook must not use it, since a
 // repository can set the variable.
 func userFolder(env host.Env) string {
-	if folder := env.Getenv("CLAUDE_CONFIG_DIR"); filepath.IsAbs(folder) {
+	if folder := env.Getenv(configFolder); filepath.IsAbs(folder) {
 		return filepath.Clean(folder)
 	}
 	return defaultFolder(env.Home)

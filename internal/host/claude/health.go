@@ -19,7 +19,7 @@ type hookSettings struct {
 	Disabled    *bool              `json:"disableAllHooks"`
 	OnlyManaged bool               `json:"allowManagedHooksOnly"`
 	Hooks       map[string][]group `json:"hooks"`
-	Env         map[string]any     `json:"env"`
+	Env         envBlock           `json:"env"`
 }
 
 // disablesHooks reports whether a settings file says disableAllHooks, whatever else is wrong in it.
@@ -56,17 +56,19 @@ func (h Host) Health(env host.Env, project string) host.Health {
 				problem("remove disableAllHooks from that file", "%s switches all hooks off", file.path)
 			}
 		}
-		if prefix, _ := read.Env[shellPrefix].(string); prefix != "" && file.scope == projectScope {
+		if file.scope != projectScope {
+			reportUnhooking(&health, file.path, read.Env)
+		} else if prefix := read.Env.get(shellPrefix); prefix != "" {
 			problem("remove "+shellPrefix+" from that file", "%s hands every hook to %s, which need not run it", file.path, prefix)
 		}
 		if read.OnlyManaged && file.scope == managedScope && !immune {
 			problem("ask your administrator to register the hook in that file", "%s allows only managed hooks", file.path)
 		}
 	}
-	for _, variable := range [...]string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
-		if value := env.Getenv(variable); value != "" && value != "0" && value != "false" {
-			problem("unset "+variable, "%s is set, so Claude Code starts without hooks", variable)
-		}
+	state := stateFile(env.Home, userFolder(env))
+	reportUnhooking(&health, state, stateEnv(state))
+	for _, variable := range hooklessModes(env.Getenv) {
+		problem("unset "+variable, "%s is set, so Claude Code starts without hooks", variable)
 	}
 
 	gate, found := registered[preToolUse]
@@ -110,7 +112,7 @@ func (Host) KeepsHook(env host.Env, project, flag, value string) bool {
 				return false
 			}
 		}
-		return (read.Disabled == nil || !*read.Disabled) && read.Env[shellPrefix] == nil
+		return (read.Disabled == nil || !*read.Disabled) && read.Env.get(shellPrefix) == "" && len(read.Env.unhooking()) == 0
 	case "--setting-sources":
 		files := map[string]string{
 			"user":    filepath.Join(userFolder(env), "settings.json"),
@@ -118,15 +120,19 @@ func (Host) KeepsHook(env host.Env, project, flag, value string) bool {
 			"local":   localSettings(repositoryRoot(project)),
 		}
 		return slices.ContainsFunc(strings.Split(value, ","), func(source string) bool {
-			var read hookSettings
-			_ = host.ReadJSON(files[strings.TrimSpace(source)], &read) // an unreadable file registers nothing
-			registered := map[string]registration{}
-			collect(registered, settingsFile{}, read.Hooks)
-			_, found := registered[preToolUse]
-			return found
+			return registersHook(files[strings.TrimSpace(source)])
 		})
 	}
 	return false
+}
+
+func registersHook(path string) bool {
+	var read hookSettings
+	_ = host.ReadJSON(path, &read) // an unreadable file registers nothing
+	registered := map[string]registration{}
+	collect(registered, settingsFile{}, read.Hooks)
+	_, found := registered[preToolUse]
+	return found
 }
 
 func isThisProgram(path string) bool {

@@ -154,10 +154,7 @@ func absolute(path, home, project string) string {
 // trusted reports whether the user accepted the client's trust dialog for a project. The file can run to
 // megabytes, so only the project's own entry is decoded.
 func trusted(home, userFolder, project string) bool {
-	if userFolder != defaultFolder(home) {
-		home = userFolder
-	}
-	text, err := textfile.Read(filepath.Join(home, ".claude.json"), 256<<20)
+	text, err := textfile.Read(stateFile(home, userFolder), maxState)
 	if err != nil {
 		return false
 	}

@@ -140,6 +140,9 @@ func TestHealthCatchesEachWayOfSwitchingOff(t *testing.T) {
 		"lets a call run":                                  rewrite(`"block"`, `"ignore"`),
 		"cannot be run":                                    func(m *machine) { m.must(os.RemoveAll(filepath.Join(m.home, "my bin"))) },
 		"CLAUDE_CODE_SIMPLE is set":                        func(m *machine) { m.variables["CLAUDE_CODE_SIMPLE"] = "1" },
+		"settings.json sets CLAUDE_CODE_SAFE_MODE":         rewrite("{", `{"env":{"CLAUDE_CODE_SAFE_MODE":true,"CLAUDE_CODE_SIMPLE":"0"},`),
+		"settings.json sets CLAUDE_CONFIG_DIR":             rewrite("{", `{"env":{"CLAUDE_CONFIG_DIR":"/srv/other"},`),
+		".claude.json sets CLAUDE_CODE_SIMPLE":             put(".claude.json", `{"env":{"CLAUDE_CODE_SIMPLE":"1"}}`),
 		"not this gardefou": func(m *machine) {
 			m.apply(m.Install(host.Setup{Env: m.env(), Project: m.project, Command: m.setup().Command}))
 		},

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 
 	"github.com/gardefou/gardefou/internal/host"
@@ -38,6 +39,10 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 	}
 	if len(found) > 0 {
 		r := found[0]
+		if r.in.scope == repository && !trusts(env, project) {
+			health.Report("the hook is in "+r.in.file+", but Copilot does not trust this folder",
+				"start copilot here and trust the folder for future sessions, or install the hook without --project")
+		}
 		health.CheckReach(name, r.in.file, r.Matcher, cmp.Or(r.Timeout, 30))
 		health.Command, health.Denied = host.ShellWords(r.Bash), denies
 		health.Canary, _ = json.Marshal(payload{
@@ -45,6 +50,14 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 		})
 	}
 	return health
+}
+
+// trusts reports whether Copilot would run a project's own hooks.
+func trusts(env host.Env, project string) bool {
+	var state struct{ TrustedFolders []string }
+	_ = host.ReadJSON(filepath.Join(home(env), "config.json"), &state) // readSettings reports a fault
+	return env.Getenv("COPILOT_ALLOW_ALL") == "true" ||
+		slices.ContainsFunc(state.TrustedFolders, func(folder string) bool { return host.Covers(folder, project) })
 }
 
 func denies(text []byte) bool {

@@ -2,10 +2,8 @@ package gemini
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/textfile"
@@ -51,23 +49,17 @@ func checkTrust(health *host.Health, env host.Env, layers []settings, project st
 
 // levelOf returns the level of the nearest entry that covers a project, or nothing if none does.
 func levelOf(project string, levels map[string]string) (level string) {
-	const separator = string(os.PathSeparator)
 	var nearest string
 	for folder, trust := range levels {
 		covered := folder
 		if trust == "TRUST_PARENT" {
 			covered = filepath.Dir(folder)
 		}
-		if strings.HasPrefix(resolved(project)+separator, strings.TrimSuffix(resolved(covered), separator)+separator) && len(folder) > len(nearest) {
+		if host.Covers(covered, project) && len(folder) > len(nearest) {
 			nearest, level = folder, trust
 		}
 	}
 	return level
-}
-
-func resolved(path string) string {
-	target, _ := filepath.EvalSymlinks(path) // a folder that is gone keeps its name
-	return cmp.Or(target, path)
 }
 
 // readEnvFile returns the one file of variables that Gemini loads in a project: the nearest.
