@@ -34,7 +34,7 @@ func (a *analyzer) interpreter(c *call) shell.Word {
 			}
 			c.Command = c.with(args[1:])
 			return a.runFile(c, shell.Word{Text: strings.ReplaceAll(args[1].Text, ".", "/") + ".py"}, language)
-		case oneOf(option, "--eval", "--print") || option[1] != '-' && (last == "c" && language == "python" || oneOf(last, "e", "E") && language != "python" || option == "-p" && language == "javascript" || option == "-r" && c.name == "php"):
+		case oneOf(option, "--eval", "--print", "-batch") || option[1] != '-' && (last == "c" && language == "python" || oneOf(last, "e", "E") && language != "python" || option == "-p" && language == "javascript" || option == "-r" && oneOf(c.name, "php", "matlab")):
 			for _, word := range args[2:] {
 				if c.has("-i", "-i*", "-pi*") && language != "python" {
 					a.editInPlace(a.locate(c.Dir, word), change{})

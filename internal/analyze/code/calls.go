@@ -33,6 +33,9 @@ func (r *reader) did(kind Kind, name string, args ...value) {
 	}
 	deed := Deed{Kind: kind, Name: name}
 	for _, arg := range args {
+		if rest, atHome := strings.CutPrefix(arg.Text, "~/"); atHome && !slices.Contains([]string{"python", "javascript", "go"}, r.Language) {
+			arg.Text = r.Home + "/" + rest // R and its like expand it themselves
+		}
 		deed.Args = append(deed.Args, arg.Value)
 	}
 	r.deeds = append(r.deeds, deed)
@@ -179,7 +182,7 @@ func (r *reader) touchesFiles(c site, result *value) bool {
 			self.name, self.items = "each", c.callee.items
 		}
 		r.did(Delete, c.name, self)
-	case c.is(deletions...), files && c.is("remove", "Remove", "rm", "delete"), c.is("rm") && c.owner == "":
+	case c.is(deletions...), files && c.is("remove", "Remove", "rm", "delete"), c.is("rm") && c.owner == "" && r.Language != "Rscript" && r.Language != "R", c.is("rmdir") && c.owner == "" && c.count > 1, c.is("remove") && c.of("file"):
 		r.did(Delete, c.name, c.first)
 	case c.is("rename", "replace") && r.Language == "python" && len(c.args) == 1 && c.count == 1 && (!self.Open || self.Under != ""):
 		r.did(Move, c.name, self, c.first)

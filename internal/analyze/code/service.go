@@ -13,8 +13,8 @@ var (
 	// clients are the libraries whose objects stand for a remote service, by how their names start.
 	clients = []string{"boto3", "aws", "google.cloud", "google-cloud", "googleapiclient", "googleapis", "azure", "stripe", "twilio", "kubernetes", "github", "gitlab", "octokit",
 		"sendgrid", "resend", "slack", "huggingface_hub", "hfapi", "firebase", "supabase", "cloudflare", "digitalocean", "hcloud", "minio", "jira", "shopify",
-		"elasticsearch", "elastic", "opensearchpy", "algoliasearch", "pinecone", "wandb.api"}
-	changing = []string{"delete", "terminate", "put", "upload", "create", "update", "modify", "stop", "reboot", "remove", "send", "publish", "cancel", "purge", "attach", "patch", "revoke"}
+		"elasticsearch", "elastic", "opensearchpy", "algoliasearch", "pinecone", "wandb.api", "rsconnect"}
+	changing = []string{"delete", "terminate", "put", "upload", "create", "update", "modify", "stop", "reboot", "remove", "send", "publish", "cancel", "purge", "attach", "patch", "revoke", "deploy"}
 )
 
 // isClient reports whether a dotted name, or a module, belongs to a service's library.
@@ -40,6 +40,8 @@ func (r *reader) usesService(c site) bool {
 	case c.is(senders...) && !isClient(c.owner), c.is("postMessage") && c.of("chat"), c.is("mail") && r.Language == "php",
 		messenger && c.is("send", "sendMultiple", "deliver", "chat_postMessage", "queue"), isClient(c.owner) && c.is("publish", "send_email", "send_raw_email"):
 		r.did(Service, "send_message")
+	case c.is("submit_cran", "push_to_hub"), c.is("release") && c.of("devtools"):
+		r.did(Service, "publish", c.args...)
 	case !isClient(c.callee.name) || !changes(c.name), c.is("send") && strings.Contains(owner, "aws-sdk"): // it sends a command, which says what it does
 		return false
 	default:
