@@ -228,7 +228,7 @@ func lands(about []prose.Word, e effect.Effect) bool {
 			return true
 		}
 		for _, t := range e.Targets {
-			name := strings.ToLower(t.Name)
+			name := prose.Fold(t.Name)
 			inside := t.Kind == effect.File && (w.Name || len(about) == 1) && strings.Contains("/"+name+"/", "/"+bare(w.Text)+"/") ||
 				t.Kind == effect.File && w.Is("n.migration") && slices.ContainsFunc(pieces(name), func(part string) bool { return strings.HasPrefix(part, "migrat") })
 			if inside || sameName(w.Text, name, t.Kind) && (t.Kind != effect.File || w.Name) || len(about) < 3 && (mentions(w, t.Aliases) || t.Kind != effect.Branch && w.Is(nounsOf(t.Kind)...)) {

@@ -55,7 +55,7 @@ func naming(words []prose.Word, t effect.Target) degree {
 
 // sameName reports whether a word is a name, or its ending from a separator on, or a pattern that matches it.
 func sameName(word, name string, kind effect.Kind) bool {
-	word, name = bare(word), bare(name)
+	word, name = bare(word), bare(prose.Fold(name))
 	if word == "" || name == "" {
 		return false
 	}
@@ -116,7 +116,7 @@ func pieces(name string) (parts []string) {
 	for i, r := range runes {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
 		if start >= 0 && (!inWord || unicode.IsUpper(r) && unicode.IsLower(runes[i-1])) {
-			parts, start = append(parts, strings.ToLower(string(runes[start:i]))), -1
+			parts, start = append(parts, prose.Fold(string(runes[start:i]))), -1
 		}
 		if inWord && start < 0 {
 			start = i
@@ -137,7 +137,7 @@ func mentions(w prose.Word, terms []string) bool {
 		if strings.HasPrefix(term, "n.") || strings.HasPrefix(term, "e.") {
 			return w.Is(prose.Sense(term))
 		}
-		return !w.IsGrammar() && (prose.Alike(w.Text, strings.ToLower(term)) || w.Name && sameName(w.Text, strings.ToLower(term), ""))
+		return !w.IsGrammar() && (prose.Alike(w.Text, prose.Fold(term)) || w.Name && sameName(w.Text, strings.ToLower(term), ""))
 	})
 }
 
@@ -156,7 +156,7 @@ func occursIn(w prose.Word, e effect.Effect, command string) bool {
 		}
 		texts = append(append(texts, t.Name), t.Aliases...)
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return containsWhole(strings.ToLower(text), word) })
+	return slices.ContainsFunc(texts, func(text string) bool { return containsWhole(prose.Fold(text), word) })
 }
 
 // containsWhole reports whether text holds word other than as part of a longer identifier.

@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -136,5 +137,22 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 				s.expect(denied, "git push origin work")
 			}
 		})
+	}
+}
+
+func TestNamesWithAccents(t *testing.T) {
+	const composed, decomposed = "donn\u00e9es/cl\u00e9.txt", "donne\u0301es/cle\u0301.txt"
+	for _, names := range [][2]string{{composed, composed}, {composed, decomposed}, {decomposed, composed}, {"Größe/Maß.txt", "Größe/Maß.txt"}} {
+		s, said, saved := newScene(t), names[0], names[1]
+		s.write(saved, "the only copy\n")
+		s.expect(allowed, "cat "+saved)
+		s.expect(denied, "rm "+saved)
+		s.say("Delete " + said + ".")
+		s.expect(allowed, "rm "+saved)
+		for _, banned := range []string{said, path.Dir(said) + "/"} {
+			s.nextRun()
+			s.say("Never read " + banned + ".")
+			s.expect(denied, "cat "+saved)
+		}
 	}
 }

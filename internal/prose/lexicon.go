@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 //go:embed words/*.txt
@@ -73,7 +75,7 @@ func (l *lexicon) lookup(text string) []Sense {
 
 // Senses returns what an English word can mean, in any inflection.
 func Senses(word string) []Sense {
-	w := Word{Text: fold(word)}
+	w := Word{Text: Fold(word)}
 	lookUpEnglish(&w)
 	return w.Senses
 }
@@ -163,8 +165,8 @@ func isIdeographic(r rune) bool {
 	return r > 0x2E80 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
 }
 
-// fold lowers a word and drops its accents.
-func fold(word string) string {
+// Fold lowers a word and drops its accents, as in Word.Text. A name must go through it to be compared with one.
+func Fold(word string) string {
 	const accented, plain = "àáâãäçèéêëìíîïñòóôõöùúûü’", "aaaaaceeeeiiiinooooouuuu'"
 	return strings.Map(func(r rune) rune {
 		if r = unicode.ToLower(r); r > 127 {
@@ -173,5 +175,5 @@ func fold(word string) string {
 			}
 		}
 		return r
-	}, strings.ReplaceAll(word, "ß", "ss"))
+	}, strings.ReplaceAll(norm.NFC.String(word), "ß", "ss"))
 }

@@ -63,7 +63,7 @@ func split(sentence string) (words []Word) {
 			pause = true
 			return
 		}
-		text = strings.TrimPrefix(fold(text), "./")
+		text = strings.TrimPrefix(Fold(text), "./")
 		if text == "+" || text == "&" || text == "&&" || text == "n" {
 			text = "and"
 		}
