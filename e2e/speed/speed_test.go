@@ -27,7 +27,7 @@ func compare(b *testing.B, unit string, measured, baseline func() launch) {
 	for b.Loop() {
 		m, base := measured(), baseline()
 		for name, value := range map[string]float64{
-			"ms": m.wall.Seconds() * 1000, "ms-" + unit: base.wall.Seconds() * 1000,
+			"ms": m.wall.Seconds() * 1000, "ms-cpu": m.cpu.Seconds() * 1000, "ms-" + unit: base.wall.Seconds() * 1000,
 			"x-" + unit: float64(m.wall) / float64(base.wall), "x-" + unit + "-cpu": float64(m.cpu) / float64(base.cpu),
 		} {
 			figures[name] = append(figures[name], value)

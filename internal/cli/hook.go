@@ -18,6 +18,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/relay"
 	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/stack"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -60,6 +61,7 @@ func (a *app) hook(h host.Host, args []string, deadline time.Duration) {
 	known.Store(&exchange{host: h})
 	answered := make(chan []byte, 1)
 	go func() {
+		stack.Reserve()
 		defer func() {
 			if cause := recover(); cause != nil {
 				answered <- known.Load().fault(fmt.Errorf("it crashed: %v", cause))

@@ -23,7 +23,9 @@ func (e constantError) Error() string { return string(e) }
 // ReadPayload reads one event. Of one that is too large it returns the start, with ErrTooLarge, and discards
 // the rest so that the host's write does not fail.
 func ReadPayload(r io.Reader) ([]byte, error) {
-	payload, err := io.ReadAll(io.LimitReader(r, MaxPayload+1))
+	buffer := bytes.NewBuffer(make([]byte, 0, 64<<10)) // most events fit, and pages that stay empty cost nothing
+	_, err := buffer.ReadFrom(io.LimitReader(r, MaxPayload+1))
+	payload := buffer.Bytes()
 	if err != nil {
 		return payload, fmt.Errorf("reading the event: %w", err)
 	}
