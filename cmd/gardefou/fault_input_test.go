@@ -51,8 +51,10 @@ func TestSomethingThatIsNotAFile(t *testing.T) {
 
 func TestHungGit(t *testing.T) {
 	for name, hang := range map[string]func(*hooked){
-		"the program": func(h *hooked) { h.program = append(h.program, "--git", h.write("../git", "#!/bin/sh\nexec sleep 100\n")) },
-		"its index":   func(h *hooked) { h.must(syscall.Mkfifo(h.vacant(".git/index"), 0o600)) },
+		"the program": func(h *hooked) {
+			h.program = append(h.program, "--git", h.write("../git", "#!/bin/sh\nexec sleep 100\n"))
+		},
+		"its index": func(h *hooked) { h.must(syscall.Mkfifo(h.vacant(".git/index"), 0o600)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

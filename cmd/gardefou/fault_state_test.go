@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -134,5 +135,24 @@ func TestDamagedStateIsRebuiltFromTheTranscript(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestAPromptThatCannotBeReadMayHaveForbiddenAnything(t *testing.T) {
+	for name, lose := range map[string]func(*hooked){
+		"after a torn line": func(h *hooked) {
+			h.write("../run.jsonl", `{"type":"assistant","message":{"con`)
+			h.say("Do not push.")
+		},
+		"too long": func(h *hooked) { h.say("Do not push." + strings.Repeat(" ", host.MaxLine)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHooked(t)
+			lose(h)
+			h.expect("git push origin work", "ask", "say again")
+			h.say("Do not push.")
+			h.expect("git push origin work", "deny", "Do not push")
+			h.expect("ls", "allow", "")
+		})
 	}
 }

@@ -186,7 +186,7 @@ func (h *hearing) judgeSafely() (r ruling) {
 		return fault(err)
 	}
 	if h.state.Lost && r.verdict == action.Allow && r.step != action.StepTier1 {
-		return fault(errors.New("the run's state was damaged, so the user must say again what they want and what they forbid"))
+		return fault(errors.New("part of the run's record could not be read, so the user must say again what they want and what they forbid"))
 	}
 	if h.lagging && r.verdict == action.Allow && len(h.concerns) > 0 {
 		return fault(history.ErrLagging) // the words not yet read may take the consent back

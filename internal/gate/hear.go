@@ -144,6 +144,8 @@ func absorb(stored *store.Run, entries []history.Entry, pending string) {
 			approve(stored, entry.Approved)
 		case entry.Unapproved != "":
 			revoke(stored, entry.Unapproved)
+		case entry.Lost:
+			stored.Lost = true
 		}
 	}
 }

@@ -47,6 +47,8 @@ type Entry struct {
 	// Approved is the id of a call that a person let run. Unapproved is the id of one that a person refused,
 	// or that a hook or a mode let run in their place.
 	Approved, Unapproved string
+	// Lost marks the place of a message that could not be read. It may have held a prohibition.
+	Lost bool
 }
 
 // Cursor is a transcript reader's place. The zero cursor is the start.

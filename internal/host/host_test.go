@@ -42,13 +42,13 @@ func TestTextSkipsKeys(t *testing.T) {
 	}
 }
 
-func TestLinesSkipsHugeOnesAndLeavesAPartialOne(t *testing.T) {
+func TestLinesCutsHugeOnesAndLeavesAPartialOne(t *testing.T) {
 	whole := strings.Repeat("a", 100) + "\n" + strings.Repeat("b", host.MaxLine) + "\nc\n"
 	lines := host.NewLines(strings.NewReader(whole+"partial"), 64)
 	for _, want := range []struct {
 		length int
 		err    error
-	}{{101, nil}, {0, host.ErrDamaged}, {2, nil}, {7, io.EOF}} {
+	}{{101, nil}, {host.MaxLine, host.ErrDamaged}, {2, nil}, {7, io.EOF}} {
 		if line, err := lines.Next(); len(line) != want.length || !errors.Is(err, want.err) {
 			t.Fatalf("got %d bytes, %v; want %v", len(line), err, want)
 		}

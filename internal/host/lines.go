@@ -22,8 +22,8 @@ func NewLines(r io.Reader, buffer int) *Lines {
 	return &Lines{reader: bufio.NewReaderSize(r, buffer)}
 }
 
-// Next returns the next line, which is valid until the next call. A line over MaxLine is skipped with
-// ErrDamaged. At the end it returns io.EOF, with the last line if no line break ends it yet.
+// Next returns the next line, which is valid until the next call. Of a line over MaxLine it returns the
+// start, with ErrDamaged. At the end it returns io.EOF, with the last line if no line break ends it yet.
 func (l *Lines) Next() ([]byte, error) {
 	line, err := l.reader.ReadSlice('\n')
 	length := len(line)
@@ -42,7 +42,7 @@ func (l *Lines) Next() ([]byte, error) {
 	}
 	l.Offset += int64(length)
 	if length > MaxLine {
-		return nil, ErrDamaged
+		return line, ErrDamaged
 	}
 	return line, nil
 }

@@ -19,7 +19,8 @@ type State struct {
 	Breaker Breaker        `json:"breaker,omitzero"`
 	Outage  Outage         `json:"outage,omitzero"`
 
-	// Lost says that the state was damaged with no transcript to rebuild it from, and no person has answered since.
+	// Lost says that a message could not be read, or that the state was damaged with no transcript to rebuild it
+	// from, and that no person has answered since.
 	Lost bool `json:"lost,omitempty"`
 
 	Calls      int      `json:"calls,omitempty"`

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/history"
@@ -91,7 +93,7 @@ func (r *reading) advance(ctx context.Context, path string) error {
 	lines := host.NewLines(io.NewSectionReader(file, r.Offset, unread), int(min(unread+1, 256<<10)))
 	for {
 		raw, err := lines.Next()
-		if err == nil {
+		if err == nil || errors.Is(err, host.ErrDamaged) {
 			r.readLine(raw)
 		}
 		if errors.Is(err, io.EOF) {
@@ -126,6 +128,9 @@ func (r *reading) readLine(raw []byte) {
 	}
 	content := l.blocks()
 	r.entries = append(r.entries, r.read(&l, content)...)
+	if lostPrompt(&l, content) {
+		r.entries = append(r.entries, history.Entry{Lost: true})
+	}
 	if !r.calls || l.kind != "assistant" {
 		return
 	}
@@ -138,4 +143,12 @@ func (r *reading) readLine(raw []byte) {
 			r.entries = append(r.entries, history.Entry{Call: &history.Call{ID: b.id, Tool: b.tool, Input: input}})
 		}
 	}
+}
+
+// lostPrompt reports whether a line is damaged and may hold a human's words: a prompt that was cut short, or
+// one that was appended to a line that a crash left unfinished.
+func lostPrompt(l *line, content []block) bool {
+	users := l.kind == "user" || l.kind == "" && l.message.Exists() && l.message.Get("role").Str != "assistant" // its type may be cut off
+	prompt := users && !slices.ContainsFunc(content, func(b block) bool { return b.kind == "tool_result" })
+	return (prompt || bytes.Contains(l.raw, []byte(`"kind":"human"`))) && !valid(l.raw)
 }

@@ -55,7 +55,9 @@ var transcripts = map[string]struct{ text, want string }{
 	"not a human":          {user("go", `,"origin":{"kind":"peer"},"turnOrigin":"sdk"`) + user("go", `,"turnOrigin":"human"`) + user("go", `,"promptSource":"system"`), ""},
 	"marked as generated":  {user("go", human+`,"isMeta":true`) + user("go", human+`,"isCompactSummary":true`) + user("go", human+`,"isSidechain":true`), ""},
 	"scheduled after /":    {user("<command-name>/loop</command-name>", human) + user("go", `,"isMeta":true,"turnOrigin":"scheduled"`), "typed /loop"},
-	"marks cut off":        {`{"type":"user","message":{"content":"go"},"isMe` + "\n", ""},
+	"marks cut off":        {`{"type":"user","message":{"content":"go"},"isMe` + "\n", "lost"},
+	"after a torn line":    {`{"type":"progress","da` + user("stop", human), "lost"},
+	"a torn result":        {result(`"content":"long`, ""), ""},
 	"a line in a result":   {result(fmt.Sprintf(`"content":%q}`, "\n"+user("go", human)), ""), ""},
 	"text beside a result": {result(`"content":""},{"type":"text","text":"go"}`, byHook), "unapproved t1"},
 	"refusal's comment":    {result(`"content":"No. To proceed, the user said:\nnever push"}`, `,"toolDenialByPerson":true`), "unapproved t1|typed never push"},
@@ -78,6 +80,8 @@ func describe(entries []history.Entry) string {
 			parts = append(parts, "call "+entry.Call.Tool+" "+entry.Call.Input)
 		case entry.Approved != "":
 			parts = append(parts, "approved "+entry.Approved)
+		case entry.Lost:
+			parts = append(parts, "lost")
 		default:
 			parts = append(parts, "unapproved "+entry.Unapproved)
 		}
