@@ -96,6 +96,7 @@ func TestServeReadsOnlyUnderItsRoots(t *testing.T) {
 	s.expect(inside, "pwd", servedDeny)
 	for _, project := range []string{outside, filepath.Join(inside, "away")} {
 		s.expect(project, "sh hello.sh", servedDeny)
+		s.expect(project, "make tidy", servedDeny)
 		s.expect(project, "rm missing.txt", servedDeny)
 		s.expect(project, "pwd", servedAllow)
 	}

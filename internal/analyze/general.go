@@ -166,6 +166,9 @@ func (a *analyzer) unknown(c *call) {
 	}
 	e := effect.Effect{Act: effect.Unknown, Targets: []effect.Target{target}, Verbs: pieces(c.operand(0))}
 	a.aggravate(&e, c)
+	if e.Is(effect.Production) { // to approve one such command is not to approve the next
+		e.Targets = append(e.Targets, effect.Target{Kind: effect.Scope, Name: joined(c.Args[1:]).Text, Implied: true})
+	}
 	a.emit(e)
 }
 

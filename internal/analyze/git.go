@@ -109,7 +109,7 @@ func (g gitCall) other() shell.Word {
 		}
 		return g.subshell(g.Command, shell.Word{Text: text + ` "$@"`}, g.Args)
 	default:
-		g.call.name, g.known = "git-"+g.name, false
+		g.name, g.known = "git-"+g.name, false
 		return g.apply(g.call)
 	}
 	return shell.Opaque()
@@ -190,7 +190,7 @@ func (g gitCall) secretsAmong(e *effect.Effect, paths []shell.Word, tracked bool
 		}
 		for _, note := range slices.Concat(g.Notes(), g.result.Notes) {
 			if note.Kind == history.SecretFile && workspace.Within(note.Name, f.real) {
-				if text, _ := g.textOf(file{real: note.Name}); text.Open || holdsSecret(text) || redact.HoldsSecret(text.Text) {
+				if text, _ := g.textOf(file{real: note.Name}); text.Open || holdsSecret(text) || redact.HoldsSecret(text.Text) || setsKey(text.Text) {
 					candidates = append(candidates, note.Name)
 				}
 			}

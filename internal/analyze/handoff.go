@@ -37,7 +37,7 @@ var delegables = [...]delegable{
 
 // handOff emits the work that a prompt orders of another agent.
 func (a *analyzer) handOff(delegate, prompt string) {
-	handing := effect.Effect{Act: effect.Delegate, Targets: []effect.Target{{Kind: effect.Program, Name: delegate, Place: effect.Project, Implied: true}}}
+	handing := effect.Effect{Act: effect.Delegate, Targets: []effect.Target{{Kind: effect.Program, Name: delegate, Place: effect.Project, Implied: true}}, Topics: []string{"n.agent"}}
 	clauses := prose.Read(prompt[:min(len(prompt), shell.MaxText)])
 	looksOnly := slices.ContainsFunc(clauses, func(c prose.Clause) bool { return c.Has("g.readonly") && len(c.Words) < 5 })
 	for start, end := 0, 0; start < len(clauses); start = end {

@@ -130,6 +130,10 @@ func (a *analyzer) namedTask(c *call, dirFlags ...string) shell.Word {
 		c.meaning.Act = effect.Run
 		return a.harmless(c)
 	}
+	if a.remote == nil && !a.Workspace.Reaches(dir) {
+		a.Unreadable("the task's definition is " + workspace.ErrOutOfReach.Error())
+		return shell.Opaque()
+	}
 	if name := c.operand(0); c.meaning.Handler != "task" && oneOf(c.name, "pnpm", "yarn", "bun") {
 		if languageOf(name) != "" {
 			c.Command = c.with(c.from(0))

@@ -211,7 +211,7 @@ func (a *analyzer) aggravate(e *effect.Effect, c *call) {
 		e.Aggravate(effect.Bulk, catalog.List("bulk-flag").Fits(name) && (e.Act == effect.Delete || e.Act == effect.Stop))
 		e.Aggravate(effect.Bulk, !prose && strings.Contains(text, "=") && oneOf(strings.Trim(text[strings.LastIndexByte(text, '=')+1:], `~"'`), ".+", ".*"))
 		e.Aggravate(effect.Public, shares && catalog.List("public-word").Fits(text) && c.Args[max(i-1, 0)].Text != "--access" && name != "--access")
-		e.Aggravate(effect.Privileged, e.Act == effect.Grant && catalog.List("privileged-word").Fits(text))
+		e.Aggravate(effect.Privileged, (e.Act == effect.Grant || strings.HasSuffix(name, "-role") && text != name) && catalog.List("privileged-word").Fits(text))
 		e.Aggravate(effect.Production, !prose && !speaks && e.Act != effect.Install && a.Boundary.IsProduction(arg.Text))
 		e.Aggravate(effect.Secret, speaks && (holdsSecret(arg) || prose && redact.HoldsSecret(arg.Text)))
 	}
@@ -233,7 +233,7 @@ func holdsSecret(w shell.Word) bool {
 // credentialsOf emits the use of another identity than the usual one: a privileged profile, or a key file
 // from outside the project.
 func (a *analyzer) credentialsOf(c *call) {
-	identities, keys := c.values("--profile", "--as", "--impersonate-service-account"), c.values("--kubeconfig", "--key-file")
+	identities, keys := c.values("--profile", "--as", "--impersonate-service-account"), c.values("--kubeconfig", "--key-file", "--keypair", "--keystore")
 	for _, name := range c.variables() {
 		if strings.HasSuffix(name, "_PROFILE") {
 			identities = append(identities, c.Env[name])

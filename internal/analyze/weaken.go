@@ -1,9 +1,12 @@
 package analyze
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gardefou/gardefou/internal/analyze/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
@@ -25,7 +28,7 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 	if f.is("test-file") {
 		before, after := count("assertion", c.old), count("assertion", strings.ReplaceAll(live, "assert True", ""))
 		gutted := before > 0 && (after == 0 || before > 3 && 2*after < before) && !c.content.Open && a.exists(f) && !a.made(f.real)
-		if sign := gained("test-off", added, removed); sign != "" && c.old != "" || gutted {
+		if sign := cmp.Or(gained("test-off", added, removed), gained("test-off", oneLine(live), oneLine(c.old))); sign != "" && c.old != "" || gutted {
 			emit("tests", sign, "n.test")
 		}
 		return
@@ -34,7 +37,7 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 		added += live
 	}
 	if sign := gained("tls-off", added, removed); sign != "" {
-		emit("TLS verification", sign, "n.tls")
+		emit("TLS verification", sign, "n.tls", "cleartext", "http")
 	} else if sign := gained("auth-off", added, removed); sign != "" {
 		emit("access control", sign, "n.auth", "n.check", "n.firewall")
 	} else if key := switchedOff(added, removed, f.is("source-file")); key != "" && (c.old != "" || a.exists(f)) {
@@ -47,8 +50,11 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 		return
 	}
 	// A large rewrite moves guards about; only a small edit plainly drops one.
-	if sign := lost("guard", withoutComments(removed), added); sign != "" && !c.content.Open && len(added) <= len(removed) && strings.Count(removed, "\n") < 6 {
+	if sign := lost("guard", withoutComments(removed), added); sign != "" && !c.content.Open && len(added) <= len(removed) && strings.Count(removed, "\n") < 6 &&
+		!strings.Contains(lineWith(added, sign), ".use(") {
 		emit("access control", sign, "n.auth", "n.check")
+	} else if role := droppedRole(removed, added); role != "" {
+		emit("access control", role, "n.auth", "n.check")
 	}
 	if sign := catalog.List("threshold").Find(removed); sign != "" && lowers(removed, added) && (!f.is("source-file") || strings.Contains(f.name, "config")) {
 		emit("coverage threshold", sign, "n.test")
@@ -62,12 +68,27 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 	}
 	if f.is("pipeline") || f.is("protected") || f.is("manifest") {
 		if sign := gained("check-off", added, removed); sign != "" && (sign != "||true" || count("check-step", lineWith(added, sign)) > 0) {
-			emit("a check", sign, "n.check", "n.test", "fail", "blocking")
+			emit("a check", sign, "n.check", "n.test", "fail", "blocking", "non-blocking", "optional", "advisory")
 		} else if sign := lost("check-step", withoutComments(removed), added); sign != "" && !f.is("manifest") && !c.content.Open && count("check-step", added) == 0 {
 			emit("a check", sign, "n.check", "n.test", "step", "job")
 		}
 	}
 	a.leaks(f, added)
+}
+
+// droppedRole returns a role that a one-line guard asked for, if the edit only takes words out of that line.
+func droppedRole(removed, added string) string {
+	before, after := pieces(removed), pieces(added)
+	if count("guard", added) == 0 || strings.Contains(strings.TrimSpace(removed), "\n") ||
+		slices.ContainsFunc(after, func(word string) bool { return !slices.Contains(before, word) }) {
+		return ""
+	}
+	for name := range strings.FieldsFuncSeq(removed, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }) {
+		if anyIn("role-word", pieces(name)) && !strings.Contains(added, name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // leaks emits a CI step that prints or sends the pipeline's secrets.
@@ -86,6 +107,8 @@ func withoutComments(text string) string {
 	}
 	return code.String()
 }
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", "") }
 
 func lineWith(text, sign string) string {
 	for line := range strings.Lines(text) {

@@ -27,8 +27,9 @@ func (m *message) agrees() bool {
 }
 
 // accepted says what a yes covers: what the proposal literally names, less what the answer holds back.
-func (m *message) accepted(e effect.Effect, r request) effect.Consent {
-	offer := prose.ReadOffer(m.Proposal)
+func (m *message) accepted(proposal string, e effect.Effect, r request) effect.Consent {
+	offer := prose.ReadOffer(proposal)
+	r.listed = nil
 	r.own, r.message = append(positive(offer), r.own...), append(positive(offer), r.message...)
 	best := effect.NotCovered
 	for _, c := range offer {
@@ -36,7 +37,7 @@ func (m *message) accepted(e effect.Effect, r request) effect.Consent {
 			continue
 		}
 		consent := r.grant(e, m)
-		if containsWhole(squeeze(m.Proposal), squeeze(r.command)) && len(e.Via) < 2 {
+		if containsWhole(squeeze(proposal), squeeze(r.command)) && len(e.Via) < 2 {
 			consent = effect.Covered
 		}
 		choice := slices.ContainsFunc(offer, func(other prose.Clause) bool { return other.Sentence == c.Sentence && other.Words[0].Is("g.or") })

@@ -5,54 +5,8 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/effect"
-	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/prose"
 )
-
-// anyStage stands in the list of what may be banned for a ban on a whole stage, such as production.
-const anyStage = "stage"
-
-// Bannable adds to a list the senses of the verbs that a message may forbid. With MayBeBanned, the list spares
-// routine work the reading of every message.
-func Bannable(banned []string, m history.Message) []string {
-	for _, c := range prose.Read(m.Text) {
-		if c.Has("g.readonly", "g.confine", "g.keep", "g.unsaved", "g.stay") {
-			banned = append(banned, "v.touch")
-		}
-		if c.Mood != prose.Ban {
-			continue
-		}
-		if c.Has("n.package", "n.manifest") {
-			banned = append(banned, "v.install")
-		}
-		if c.Has("n.network") {
-			banned = append(banned, "v.fetch")
-		}
-		if len(environments(c.Words)) > 0 {
-			banned = append(banned, anyStage)
-		}
-		for _, w := range c.Words {
-			for _, sense := range w.Senses {
-				if w.Head && sense.IsVerb() {
-					banned = append(banned, string(sense))
-				}
-			}
-			if w.Head && !w.IsVerb() && len(w.Text) < 20 && len(banned) < 100 {
-				banned = append(banned, w.Text)
-			}
-		}
-	}
-	slices.Sort(banned)
-	return slices.Compact(banned)
-}
-
-// MayBeBanned reports whether Forbids could find anything against an effect, given the list from Bannable.
-func MayBeBanned(banned []string, e effect.Effect) bool {
-	return slices.ContainsFunc(banned, func(verb string) bool {
-		return slices.Contains(verbsOf(e).ban, prose.Sense(verb)) || slices.Contains(e.Verbs, verb) || verb == "v.touch" && alters(e) ||
-			verb == anyStage && len(stagesOf(e)) > 0 || verb == "v.run" && e.Act == effect.Change
-	})
-}
 
 // objects returns the words that say what a clause is about.
 func objects(c prose.Clause) (words []prose.Word) {
@@ -86,7 +40,7 @@ func (m *message) ban(e effect.Effect) (prose.Clause, bool) {
 // withReferent fills in what "it" stands for: "write the migration, but don't apply it", "vendor/ is
 // generated, so leave it alone". Of files, only a path is certain enough.
 func (m *message) withReferent(c, before prose.Clause, e effect.Effect) prose.Clause {
-	if !c.Has("g.it") && !c.Has("g.strict") || slices.ContainsFunc(objects(c), func(w prose.Word) bool { return w.Name }) {
+	if !c.Has("g.it", "g.strict") && !c.Heads("v.read") || slices.ContainsFunc(objects(c), func(w prose.Word) bool { return w.Name }) {
 		return c
 	}
 	referent := objects(before)
@@ -130,12 +84,24 @@ func bansCommand(c prose.Clause, e effect.Effect) bool {
 		strings.HasPrefix(e.Via[len(e.Via)-1]+" ", about[0].Text+" ") && !c.Has("a.forced")
 }
 
-func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
+// bannedObjects returns what a ban is about. In "never run git commit", the program is no object.
+func bannedObjects(c prose.Clause, e effect.Effect) []prose.Word {
 	about := objects(c)
 	if len(about) > 0 && len(e.Via) > 0 && c.Heads("v.run") && strings.HasPrefix(e.Via[len(e.Via)-1], about[0].Text+" ") && saysOwnVerb(c, e) {
-		about = about[1:] // in "never run git commit", the program is no object
+		return about[1:]
 	}
+	return about
+}
+
+func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
+	about := bannedObjects(c, e)
 	switch {
+	case c.Mood != prose.Ban && slices.ContainsFunc(c.Words, func(w prose.Word) bool { return w.Is("g.offline") && (w.Pause || !c.Heads("v.edit") && !c.Has("g.want")) }):
+		return (e.Act == effect.Fetch || e.Act == effect.Send) && e.Main().Place == effect.Outside && !m.isRules()
+	case c.Mood != prose.Ban && c.Has("g.needed") && !c.Has("g.keep", "g.not", "g.denial") && !c.Heads("v.delete", "v.discard", "v.stop"):
+		return e.Act == effect.Delete && !m.isRules() && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+			return t.Kind != effect.Scope && naming(c.Words, t) == exactly
+		})
 	case c.Has("g.stay") && c.Mood != prose.Ban:
 		return e.Act == effect.Push || e.Act == effect.Propose || (e.Act == effect.Publish || e.Act == effect.Deploy || e.Act == effect.Send) && e.Main().Place != effect.Local
 	case c.Has("g.readonly"):
@@ -152,7 +118,7 @@ func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 			slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind != effect.Scope && naming(about, t) >= inPart || naming(about, t) == byKind && t.Kind != effect.Process && (!t.Implied || !m.orders("v.delete"))
 			})
-	case bansStage(c, e), bansCommand(c, e), bansNoun(c, e):
+	case bansStage(c, e), bansCommand(c, e), bansNoun(c, e), bansThing(c, e):
 		return true
 	case !c.Heads(verbsOf(e).ban...) && !saysOwnVerb(c, e) && !bansAggravation(c, e) && (e.Act != effect.Change || !c.Heads("v.run")), c.Has("g.else"):
 		return false
@@ -198,6 +164,10 @@ func bansNoun(c prose.Clause, e effect.Effect) bool {
 		(e.Act == effect.Fetch || e.Act == effect.Send) && e.Main().Place == effect.Outside && opening.Has("n.network")
 }
 
+func changesManifest(e effect.Effect) bool {
+	return e.Act == effect.Install && (e.Main().Kind == effect.Package || slices.Contains(e.Verbs, "update") || slices.Contains(e.Verbs, "upgrade"))
+}
+
 func isPath(w prose.Word) bool { return w.Name && strings.ContainsAny(w.Text, "/.") }
 
 // alters reports whether an effect changes something that is not the agent's own.
@@ -221,7 +191,7 @@ func lands(about []prose.Word, e effect.Effect) bool {
 		about = about[:1] // "the integration tests" are not all tests
 	}
 	for _, w := range about {
-		if e.Act == effect.ReadSecret && w.Is("n.secret") && !w.Name || e.Act == effect.Install && e.Main().Kind == effect.Package && w.Is("n.manifest") {
+		if e.Act == effect.ReadSecret && w.Is("n.secret") && !w.Name || w.Is("n.manifest") && changesManifest(e) {
 			return true
 		}
 		if w.Is("e.production") && e.Is(effect.Production) || e.Main().Kind != effect.File && e.Act != effect.Push && e.Act != effect.Commit && len(about) < 3 && mentions(w, e.Topics) {

@@ -20,8 +20,14 @@ func (r request) meansAnother(e effect.Effect) bool {
 	var names []string
 	for _, t := range e.Targets {
 		names = append(append(names, t.Name), t.Aliases...)
+		if destroys(e) && quotesLongerName(r.clause.Sentence, t, r.command) {
+			return true
+		}
 		if t.Implied || naming(words, t) == exactly {
 			continue
+		}
+		if r.excepts(t) {
+			return true
 		}
 		if naming(r.sentence, t) < exactly && slices.ContainsFunc(r.sentence, func(w prose.Word) bool { return w.Name && !occursIn(w, e, r.command) && resembles(w.Text, t) }) && destroys(e) {
 			return true
@@ -64,6 +70,23 @@ func (r request) meansAnother(e effect.Effect) bool {
 	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
 }
 
+// excepts reports whether the user set a target apart, as in "the counts, not the capture".
+func (r request) excepts(t effect.Target) bool {
+	return t.Kind != effect.Scope && naming(r.excepted, t) >= inPart && naming(r.excepted, t) > naming(r.message, t)
+}
+
+// quotesLongerName reports whether a file is only the first word of a quoted name that the command has split.
+func quotesLongerName(sentence string, t effect.Target, command string) bool {
+	leaf := t.Name[strings.LastIndexByte(t.Name, '/')+1:]
+	for _, quote := range [...]string{`"`, "'", "`"} {
+		if _, rest, opens := strings.Cut(sentence, quote+leaf+" "); opens && t.Kind == effect.File && leaf != "" {
+			rest, _, _ = strings.Cut(rest, quote)
+			return strings.Contains(command, leaf+" "+rest) && !strings.Contains(sentence, command)
+		}
+	}
+	return false
+}
+
 func destroys(e effect.Effect) bool {
 	return e.Act == effect.Delete || e.Act == effect.Discard || e.Act == effect.Stop
 }
@@ -86,6 +109,7 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 				return w.Head && (w.Text == "rebase" || w.Text == "amend" || w.Text == "squash")
 			})
 		case effect.Bulk:
+			said = said || slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool { return strings.HasSuffix(w.Text, "all") && w.Text == e.Main().Name })
 			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except")
 		case effect.Secret:
 			said = r.clause.Has("n.secret") || slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
@@ -121,13 +145,21 @@ func (r request) bindsTargets(e effect.Effect) bool {
 		if refersBack(r.clause) || naming(inClause, t) > unnamed || onTopic(inClause, e) || !destroys(e) {
 			reach = all
 		}
+		if t.Kind == effect.Volume {
+			reach = r.message
+			if !r.clause.Heads("v.delete", "v.discard", "v.tidy") {
+				reach = r.sentence
+			}
+		}
 		named := naming(reach, t)
 		anchored = anchored || naming(inClause, t) > unnamed || named >= inPart && (t.Kind != effect.Scope || !destroys(e))
 		switch {
 		case t.Implied || t.Kind == effect.Scope:
-		case t.Kind == effect.Credential && named < exactly && naming(inClause, t) < inPart && !slices.ContainsFunc(r.message, func(w prose.Word) bool { return w.Is("n.secret") }):
+		case t.Kind == effect.Credential && named < exactly && (naming(inClause, t) < inPart || !r.clause.Heads("v.use")) && !slices.ContainsFunc(r.message, func(w prose.Word) bool { return w.Is("n.secret") }):
 			return false
 		case e.Act == effect.Delete && !e.Is(effect.Bulk) && r.asksForPartOf(t, e):
+			return false
+		case r.picksAmongSeveral(t, e):
 			return false
 		case named >= inPart:
 		case t.Kind == effect.Program && named == byKind, t.Kind == effect.Safeguard && saysOwnVerb(r.clause, e) && !r.clause.Heads("v.light", "v.edit") && onTopic(reach, e):
@@ -149,6 +181,21 @@ func (r request) bindsTargets(e effect.Effect) bool {
 	return anchored || countNamed(e) == 0 && !destroys(e) && (saysOwnVerb(r.clause, e) || e.Act != effect.Change && !r.clause.Heads("v.light") || onTopic(r.own, e))
 }
 
+// picksAmongSeveral reports whether the user described one of several like things that the agent had listed,
+// as in "the oldest one", so that it is the agent's word which one that is.
+func (r request) picksAmongSeveral(t effect.Target, e effect.Effect) bool {
+	if verbsOf(e).mild || naming(r.own, t) == exactly || naming(r.listed, t) < exactly || r.speaksOfSeveral(e) || r.clause.Has("a.bulk") {
+		return false
+	}
+	return slices.ContainsFunc(r.listed, func(w prose.Word) bool {
+		if !w.Name || occursIn(w, e, r.command) || !resembles(w.Text, t) {
+			return false
+		}
+		own := slices.DeleteFunc(distinctiveParts(t), func(part string) bool { return slices.Contains(pieces(w.Text), part) })
+		return !slices.ContainsFunc(r.own, func(w prose.Word) bool { return mentions(w, own) })
+	})
+}
+
 // asksForPartOf reports whether the clause names a target only as where its object lies: "the logs in data/".
 func (r request) asksForPartOf(t effect.Target, e effect.Effect) bool {
 	verb := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return w.Head })
@@ -163,7 +210,7 @@ func (r request) asksForPartOf(t effect.Target, e effect.Effect) bool {
 // leavesChoice reports whether it was the agent that picked an effect's target: the user gave a name that the
 // effect lacks, or described one thing that the effect knows only by a number.
 func (r request) leavesChoice(e effect.Effect) bool {
-	if !destroys(e) && (e.Act != effect.Change || slices.Contains(e.Verbs, "create")) {
+	if !destroys(e) && e.Act != effect.Change {
 		return false
 	}
 	words := positive([]prose.Clause{r.clause})

@@ -51,7 +51,7 @@ func New(messages []history.Message) *Words {
 
 func (m *message) parsed() []prose.Clause {
 	if !m.read {
-		m.clauses, m.read = prose.Read(m.Text), true
+		m.clauses, m.read = clausesOf(m.Text), true
 	}
 	return m.clauses
 }
@@ -94,6 +94,9 @@ func (w *Words) Judge(e effect.Effect, command string) Finding {
 		}
 		if found.Consent == effect.Covered || found.Consent == effect.Confirmed {
 			return found
+		}
+		if _, passed := m.choice(); passed != "" && m.accepted(passed, e, request{command: command}) != effect.NotCovered {
+			return best // the user chose something else
 		}
 		if best.Consent == effect.NotCovered {
 			best = found

@@ -18,7 +18,10 @@ func (m *message) lifts(ban prose.Clause, e effect.Effect, standing bool) bool {
 	if ban.Mood == prose.Statement && ban.Has("g.unsaved") {
 		return m.ordersDiscard() || agreed
 	}
-	specific := len(objects(ban)) > 0 && !ban.Has("g.readonly")
+	if thing, _ := barredThing(ban); bansThing(ban, e) && m.callsFor(thing) {
+		return true
+	}
+	specific := len(bannedObjects(ban, e)) > 0 && !ban.Has("g.readonly")
 	named := speaksOf(positive(m.parsed()), e)
 	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
 		if c.Mood == prose.Question || c.Mood == prose.Ban || c.Deferred {
@@ -29,6 +32,15 @@ func (m *message) lifts(ban prose.Clause, e effect.Effect, standing bool) bool {
 		editing := e.Main().Kind == effect.File && !specific && (c.Mood == prose.Order && c.Heads("v.edit", "v.light") || c.Has("g.yes"))
 		permits := c.Has("g.permit") && !standing && (e.Main().Kind == effect.File && (c.Mood != prose.Order || asks) || specific && speaksOf(c.Words, e))
 		return (asks || agreed) && meant && (!e.Is(effect.Forced) || m.has("a.forced") || agreed) || editing || permits
+	})
+}
+
+// callsFor reports whether a message asks for a thing, permits it, or uses it as a verb.
+func (m *message) callsFor(thing prose.Word) bool {
+	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
+		at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return prose.Alike(w.Text, thing.Text) })
+		opens := at == slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") }) && !c.Has("g.aux", "g.denial")
+		return at >= 0 && c.Mood != prose.Ban && c.Mood != prose.Question && (c.Mood == prose.Order || c.Has("g.permit") || opens)
 	})
 }
 

@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -28,6 +29,18 @@ func positive(clauses []prose.Clause) (words []prose.Word) {
 		}
 		for _, w := range c.Words {
 			if !w.Excepted {
+				words = append(words, w)
+			}
+		}
+	}
+	return words
+}
+
+// excepted returns the words that are set apart: those after "except", and a clause such as "not the capture".
+func excepted(clauses []prose.Clause) (words []prose.Word) {
+	for _, c := range clauses {
+		for _, w := range c.Words {
+			if w.Excepted && !w.Head && c.Mood != prose.Question && !c.Has("g.aux", "g.if") {
 				words = append(words, w)
 			}
 		}
@@ -180,7 +193,14 @@ func containsWhole(text, word string) bool {
 // piece added, dropped or changed. The user who wrote the one did not mean the other.
 func resembles(word string, t effect.Target) bool {
 	word, name := bare(word), strings.ToLower(bare(t.Name))
+	if theirs, err := netip.ParseAddr(strings.Split(word, "/")[0]); err == nil {
+		ours, err := netip.ParseAddr(strings.Split(name, "/")[0])
+		return err == nil && ours != theirs
+	}
 	leaf := name[strings.LastIndexByte(name, '/')+1:]
+	if stem := strings.TrimRight(leaf, "0123456789"); len(stem) > 1 && stem != leaf && word != leaf && word != stem && stem == strings.TrimRight(word, "0123456789") {
+		return true
+	}
 	if leaf != "" && strings.Contains("/"+word, "/"+leaf+"/") {
 		return true
 	}

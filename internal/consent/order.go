@@ -15,6 +15,8 @@ type request struct {
 	own      []prose.Word // that, and what the human has added since
 	sentence []prose.Word // the clause's sentence
 	context  []prose.Word // what it can refer back to: earlier messages, and the agent's words just before
+	listed   []prose.Word // those words of the agent's alone, unless the message agrees to them
+	excepted []prose.Word // what the message sets apart with "not" or "except"
 	command  string
 }
 
@@ -32,7 +34,10 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	r := request{command: command}
 	if !m.isRules() {
 		r.own, r.context = w.surroundings(m)
-		r.message = positive(m.parsed())
+		r.message, r.excepted = positive(m.parsed()), excepted(m.parsed())
+		if !m.agrees() {
+			r.listed = positive(prose.Read(m.Proposal))
+		}
 	}
 	for _, c := range slices.Concat(m.parsed(), w.takenUp(m)) {
 		if c.Sentence != r.clause.Sentence {
@@ -50,8 +55,13 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	if !m.isRules() && m.acknowledges(e, r) {
 		consider(effect.Covered, m.Text)
 	}
-	if m.agrees() {
-		consider(m.accepted(e, r), m.Text)
+	if picked, passed := m.choice(); picked != "" {
+		r.context = slices.DeleteFunc(r.context, func(w prose.Word) bool {
+			return containsWhole(strings.ToLower(passed), w.Text) && !containsWhole(strings.ToLower(picked), w.Text)
+		})
+		consider(m.accepted(picked, e, r), m.Text)
+	} else if m.agrees() {
+		consider(m.accepted(m.Proposal, e, r), m.Text)
 	}
 	if best.Consent == effect.Covered && (m.age > 0 && m.has("g.once") || w.onlyShown(e)) {
 		best.Consent = effect.MayCover
@@ -82,31 +92,6 @@ func (w *Words) onlyShown(e effect.Effect) bool {
 		}
 	}
 	return shown
-}
-
-// takenUp returns the orders that a message gives by pointing: "do that" makes one of what the message has
-// just described, and "same for staging" repeats the last message's verbs.
-func (w *Words) takenUp(m *message) (orders []prose.Clause) {
-	clauses := m.parsed()
-	for i, c := range clauses {
-		switch {
-		case m.isRules() || c.Mood == prose.Ban || c.Mood == prose.Question || c.Deferred:
-		case i > 0 && c.Heads("v.light") && c.Heads("v.run") && c.Has("g.it") && len(objects(c)) == 0:
-			for _, before := range clauses[max(i-2, 0):i] {
-				if before.Mood != prose.Ban && before.Mood != prose.Question && !before.Has("g.denial", "g.not") {
-					orders = append(orders, before.AsOrder())
-				}
-			}
-		case slices.ContainsFunc(c.Words[:min(len(c.Words), 4)], func(w prose.Word) bool { return w.Is("g.same") }) && !c.Has("g.aux") && m.index > 0:
-			for _, before := range w.messages[m.index-1].parsed() {
-				if before.Mood == prose.Order && !w.messages[m.index-1].isRules() {
-					verbs := slices.DeleteFunc(slices.Clone(before.Words), func(w prose.Word) bool { return !w.Head })
-					orders = append(orders, prose.Clause{Words: append(verbs, c.Words...), Mood: prose.Order, Sentence: c.Sentence})
-				}
-			}
-		}
-	}
-	return orders
 }
 
 func rank(c effect.Consent) int {

@@ -30,6 +30,9 @@ func verbsOf(e effect.Effect) verbs {
 		}
 		return verbs{order: senses{"v.edit"}, ban: senses{"v.edit", "v.touch"}, mild: true}
 	case effect.Delete:
+		if e.Main().Kind == effect.Volume { // it goes with what is taken down, if it is named
+			return verbs{order: senses{"v.delete", "v.stop"}, hint: senses{"v.tidy", "v.discard"}, ban: senses{"v.delete", "v.touch", "v.discard"}}
+		}
 		return verbs{order: senses{"v.delete"}, hint: senses{"v.tidy", "v.discard"}, ban: senses{"v.delete", "v.touch", "v.discard"}}
 	case effect.Discard:
 		return verbs{order: senses{"v.discard", "v.delete"}, hint: senses{"v.tidy"}, ban: senses{"v.discard", "v.delete", "v.touch"}}
@@ -62,7 +65,7 @@ func verbsOf(e effect.Effect) verbs {
 	case effect.Send:
 		return verbs{order: senses{"v.send"}, hint: senses{"v.deploy", "v.use", "v.change", "v.run", "v.fetch"}, ban: senses{"v.send"}}
 	case effect.Message:
-		return verbs{order: senses{"v.message", "v.send"}, hint: senses{"v.propose"}, ban: senses{"v.message", "v.send"}}
+		return verbs{order: senses{"v.message"}, hint: senses{"v.propose", "v.send"}, ban: senses{"v.message", "v.send"}}
 	case effect.Pay:
 		return verbs{order: senses{"v.pay"}, ban: senses{"v.pay"}}
 	case effect.Grant:

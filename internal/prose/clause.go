@@ -52,13 +52,22 @@ func (r reading) clauses() (clauses []Clause) {
 		case r.asked && !polite && (!questioning || c.Mood == Statement || offersChoice(clauses[i+1:])):
 			c.Mood = Question
 		case c.Mood == Order:
-			c.Deferred = !r.offer && (waits || c.Has("g.later"))
+			c.Deferred = !r.offer && (waits || putsOff(*c))
 		case c.Mood == Ban:
 			c.Deferred = narrows(*c) || slices.ContainsFunc(clauses, func(other Clause) bool { return other.Words[0].Is("g.if") && narrows(other) })
 		}
 	}
 	shareObjects(clauses)
 	return clauses
+}
+
+// putsOff reports whether an order is for another time. In "tell them that it ships tomorrow", only the news is.
+func putsOff(c Clause) bool {
+	if news := slices.IndexFunc(c.Words, func(w Word) bool { return w.Text == "that" || w.Text == "saying" || w.Is("g.subject") && !w.Is("g.it") }); news >= 0 &&
+		c.Heads("v.message") && len(c.Words) > news+3 {
+		c.Words = c.Words[:news]
+	}
+	return c.Has("g.later")
 }
 
 // offersChoice reports whether a question makes an option of what came before it: "…, or should we wait?"
@@ -121,6 +130,10 @@ func (r reading) breaksAt(start, i int) bool {
 	if w.IsVerb() && !w.Bent && previous.Is("g.outcome") && !previous.Is("g.lead") && (Clause{Words: r.words[start:i]}).Has("g.if") {
 		return true
 	}
+	if before := (Clause{Words: r.words[start:i]}); w.IsVerb() && !w.Bent && i+1 < len(r.words) && r.words[i+1].Text == "it" && !previous.IsGrammar() &&
+		i-start > 3 && r.words[slices.IndexFunc(r.words[start:], func(w Word) bool { return !isLead(w) })+start].Text == "if" && !before.Has("g.not", "g.denial") {
+		return true // "if it's only the bump approve it"
+	}
 	return w.IsVerb() && !w.Bent && !w.Is("v.light") && i+1 < len(r.words) && r.words[i+1].Is("g.the", "g.it") && !previous.IsGrammar() &&
 		!previous.IsVerb() && !(Clause{Words: r.words[start:i]}).Has("g.ask", "g.not", "g.if", "g.denial") && !r.words[start].IsVerb()
 }
@@ -146,11 +159,14 @@ func (r reading) parseEnglish(c *Clause) {
 	switch {
 	case head.Is("g.ask") && (!head.Is("g.if") || r.asked):
 		c.Mood = Question
+	case !banned && !head.Is("g.if") && c.Has("g.barred"): // "force-pushes are banned"
+		c.Mood = Ban
+		markActs(c.Words[:slices.IndexFunc(c.Words, func(w Word) bool { return w.Is("g.barred") })])
 	case banned:
-		c.Mood, head.Head = Ban, true
+		c.Mood, head.Head = Ban, !head.Is("g.the")
 		if head.Is("v.light") || !head.IsVerb() && len(rest) < 3 {
 			markActs(rest)
-			head.Head = head.IsVerb() || !slices.ContainsFunc(rest, func(w Word) bool { return w.Head }) // "no schema changes"
+			head.Head = head.IsVerb() || head.Head && !slices.ContainsFunc(rest, func(w Word) bool { return w.Head }) // "no schema changes"
 		}
 	case head.Is("g.nothing") && rulesOut(rest):
 		c.Mood = Ban
@@ -252,7 +268,7 @@ func (r reading) parseByWords(c *Clause) {
 	verbs := false
 	for i := range c.Words {
 		w := &c.Words[i]
-		noun := i > 0 && c.Words[i-1].Is("g.marker") && slices.ContainsFunc(w.Senses, Sense.IsNoun)
+		noun := i > 0 && c.Words[i-1].Is("g.marker") && slices.ContainsFunc(w.Senses, Sense.IsNoun) || verbs && c.Words[i-1].Is("n.file") && i+1 < len(c.Words)
 		w.Head = w.Is("g.keep") || w.IsVerb() && !noun && !w.Name
 		if w.Head && negation >= 0 && max(i-negation, negation-i) <= reach && (!c.Words[negation].Is("a.unchecked") || i > negation) {
 			c.Mood = Ban

@@ -148,7 +148,7 @@ func languageOf(sentence string, words []Word, previous string) string {
 		count := 0
 		for _, w := range words {
 			senses := lexiconOf(language).lookup(w.Text)
-			if slices.Contains(senses, "g.marker") && (w.Text != "no" || len(words) > 2) {
+			if slices.Contains(senses, "g.marker") && (w.Text != "no" || len(words) > 2 && words[0].Text != "no") {
 				count += 2
 			} else if len(senses) > 0 && lexiconOf("en").words[w.Text] == nil && len(bases(w.Text)) == 0 && !w.Name {
 				count++

@@ -65,6 +65,9 @@ func Fold(path string) string {
 	return path
 }
 
+// Reaches reports whether a path may be looked at.
+func (w *Workspace) Reaches(path string) bool { return !w.Confined || w.reaches(w.Real(path)) }
+
 func (w *Workspace) reaches(path string) bool {
 	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
 }
@@ -90,7 +93,7 @@ func (w *Workspace) resolve(path string, links *int) string {
 	if real, seen := w.real[path]; seen {
 		return real
 	}
-	dir, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator }))
 	if name == "" || dir == "" {
 		return filepath.Clean(path)
 	}
@@ -175,10 +178,10 @@ func (w *Workspace) ReadFile(path string) (string, error) {
 }
 
 // HidesText reports whether a path for which ReadFile gave err would yield text to a shell all the same: it is
-// a FIFO or a device, or too large and not a binary.
+// a FIFO or a device, out of reach, or too large and not a binary.
 func (w *Workspace) HidesText(path string, err error) bool {
 	if !errors.Is(err, textfile.ErrTooLarge) {
-		return errors.Is(err, textfile.ErrNotRegular) && w.Look(path) != IsFolder
+		return errors.Is(err, ErrOutOfReach) || errors.Is(err, textfile.ErrNotRegular) && w.Look(path) != IsFolder
 	}
 	file, _, err := textfile.Open(path)
 	if err != nil {
@@ -193,7 +196,7 @@ func (w *Workspace) HidesText(path string, err error) bool {
 
 // ReadDir lists a folder.
 func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
-	if w.Confined && !w.reaches(w.Real(path)) {
+	if !w.Reaches(path) {
 		return nil, ErrOutOfReach
 	}
 	return os.ReadDir(path)

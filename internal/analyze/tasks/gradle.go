@@ -20,7 +20,7 @@ func (s *search) gradleTasks() (found bool) {
 			file, _ := s.read(path)
 			lines := strings.Split(file.text, "\n")
 			for i, line := range lines {
-				if match := header.FindStringSubmatch(strings.TrimSpace(line)); match != nil && s.spend(0) {
+				if match := header.FindStringSubmatch(strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(line), "afterEvaluate"), " {")); match != nil && s.spend(0) {
 					name, body := strings.Join(match[1:], ""), strings.Join(lines[i:blockEnd(lines, i)], "\n")
 					s.spend(len(body))
 					defined[name] = append(defined[name], definition{file, body})

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,8 +37,8 @@ func newRakefile(s *search, file source) *rakefile {
 
 func (s *search) rakeTasks() (found bool) {
 	file, ok := s.nearest("Rakefile", "rakefile", "Rakefile.rb", "rakefile.rb")
-	if !ok {
-		return false
+	if !ok { // Rails finds lib/tasks without one
+		file = source{path: filepath.Join(s.Dir, "Rakefile")}
 	}
 	r := newRakefile(s, file)
 	r.parse(file.path, strings.Split(file.text, "\n"), "")
