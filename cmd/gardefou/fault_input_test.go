@@ -92,6 +92,13 @@ func TestEachLimitIsNamed(t *testing.T) {
 		h.write(fmt.Sprintf("step%d.sh", i), fmt.Sprintf("sh step%d.sh\n", i+1))
 	}
 	h.write(fmt.Sprintf("step%d.sh", analyze.MaxDepth), "ls\n")
+	numbered := func(format string, count int) (text string) {
+		for i := range count {
+			text += fmt.Sprintf(format, i)
+		}
+		return text
+	}
+	h.write("Makefile", "test:\n"+numbered("\tls %d\n", 900)+"check:\n"+numbered("\tls %d\n", 1100))
 	nested := func(depth int) string { return strings.Repeat("( ", depth) + "ls" + strings.Repeat(" )", depth) }
 	for _, c := range []struct{ within, past, limit string }{
 		{"ls #" + strings.Repeat("a", shell.MaxText-4), "ls #" + strings.Repeat("a", shell.MaxText), "256 KiB"},
@@ -99,6 +106,10 @@ func TestEachLimitIsNamed(t *testing.T) {
 		{nested(shell.MaxNesting - 1), nested(shell.MaxNesting + 1), "limit of 400"},
 		{strings.Repeat("ls;", shell.MaxCommands), strings.Repeat("ls;", shell.MaxCommands+1), "5000 statements"},
 		{"echo {1..9999}", "echo {1..9999}{1..9999}", "limit of 10000"},
+		{strings.Repeat("echo {1..9000};", 5), strings.Repeat("echo {1..9000};", 12), "100000 words"},
+		{numbered("v%d=1;", 900), numbered("v%d=1;", 1100), "1000 variables"},
+		{numbered("touch f%d;", 1900), numbered("touch f%d;", 2100), "too many effects"},
+		{"make test", "make check", "Makefile"},
 		{"sh step1.sh", "sh step0.sh", "nest deeper"},
 		{"ls", "sh long.sh", "256 KiB"},
 		{"./binary", "./huge.sh", "too large"},

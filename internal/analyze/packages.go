@@ -3,6 +3,7 @@ package analyze
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,6 +57,10 @@ func (a *analyzer) runTasks(c *call, dir string, args []string) bool {
 func (a *analyzer) runStep(c *call, name string, step tasks.Step) {
 	defer a.enter(c.name + " " + name)()
 	a.via = slices.Delete(a.via, len(a.via)-2, len(a.via)-1)
+	if step.Unread() {
+		a.Unreadable(filepath.Base(step.File) + " is past a limit or cannot be followed")
+		return
+	}
 	a.lookInto(a.locate(step.Dir, shell.Word{Text: step.File}))
 	a.inProject = a.inProject || a.Workspace.Place(step.File) == effect.Project && !a.made(step.File)
 	a.inherit(c, name)

@@ -36,6 +36,9 @@ type Step struct {
 	Container string // the service that it runs in, if it does not run on this machine
 }
 
+// Unread reports whether the step stands for commands in its file that could not be found out.
+func (s Step) Unread() bool { return s.Text == unreadable }
+
 // Files is how task files are read. Paths are absolute.
 type Files interface {
 	ReadFile(path string) (string, error)
