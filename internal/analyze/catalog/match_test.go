@@ -52,7 +52,7 @@ func TestMatch(t *testing.T) {
 		{"black .", "@format"},
 		{"gh pr merge 7", "merge forge"},
 		{"gh repo delete a/b", "delete forge"},
-		{"svn commit", "push"},
+		{"svn commit", "publish"},
 		{"p4 obliterate //depot/a", "read"},
 		{"p4 obliterate -y //depot/a", "delete"},
 		{"docker ps", "read local"},
