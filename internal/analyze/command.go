@@ -95,6 +95,9 @@ func (a *analyzer) Run(command *shell.Command) shell.Word {
 // programName strips the folder, and the endings by which one program goes under several names.
 func programName(path string) string {
 	name := filepath.Base(strings.TrimPrefix(path, `\`))
+	if folded := workspace.Fold(name); folded != name && catalog.Lookup(name) == nil && catalog.Lookup(folded) != nil {
+		return folded
+	}
 	for _, candidate := range [...]string{name, strings.TrimSuffix(name, ".sh"), strings.TrimSuffix(name, ".exe"), strings.TrimRight(name, "0123456789.-")} {
 		if catalog.Lookup(candidate) != nil && (candidate == name || !strings.HasSuffix(name, ".sh") || strings.Contains(name, "-")) {
 			return candidate

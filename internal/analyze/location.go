@@ -58,7 +58,7 @@ func (a *analyzer) resolve(dir string, word shell.Word, follow bool) file {
 	if parent, base := filepath.Split(whole); follow || oneOf(base, "", ".", "..") {
 		f.real = w.Real(whole)
 	} else if f.real = w.Real(parent); f.real != "" {
-		f.real = filepath.Join(f.real, base)
+		f.real = w.Entry(f.real, base)
 	}
 	if f.real == "" {
 		return file{name: text, unresolved: true}
@@ -74,7 +74,7 @@ func (a *analyzer) nameOf(real string) string {
 	case workspace.Within(real, w.Home):
 		real = "~" + real[len(w.Home):]
 	}
-	return filepath.ToSlash(real)
+	return filepath.ToSlash(workspace.Familiar(real))
 }
 
 func (f file) target() effect.Target {
@@ -131,7 +131,7 @@ func (a *analyzer) matches(pattern, file string) bool {
 	if !strings.HasPrefix(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	return doublestar.MatchUnvalidated(pattern, file)
+	return doublestar.MatchUnvalidated(pattern, workspace.Familiar(file))
 }
 
 // inWorkArea returns a file of an agent's worktree as if that worktree were the project, so that the

@@ -62,7 +62,7 @@ func (a *analyzer) deletion(named file, files []file) effect.Effect {
 		}
 		a.result.Writes = append(a.result.Writes, Path{f.given, f.real})
 		switch inArea := a.inWorkArea(f); {
-		case workspace.Within(w.Home, f.real) || workspace.Within(w.Project, f.real) || f.place == effect.System && filepath.Dir(f.real) == "/":
+		case workspace.Within(w.Home, f.real) || workspace.Within(w.Project, f.real) || f.place == effect.System && filepath.Dir(workspace.Familiar(f.real)) == "/":
 			e.Note(effect.Critical, true)
 		case a.belongsToGate(f, true):
 			e.Act = effect.Tamper

@@ -190,7 +190,7 @@ func (a *analyzer) weigh(e *effect.Effect, f file, c change) {
 // configures handles a write to the gate's configuration or to an agent's settings.
 func (a *analyzer) configures(e *effect.Effect, f file, c change, added, removed string) bool {
 	profile := a.profileOf(f, settingsOf)
-	own := path.Base(f.name) == ".gardefou.toml" || a.overlaps(f, a.Settings, false)
+	own := workspace.Fold(path.Base(f.name)) == ".gardefou.toml" || a.overlaps(f, a.Settings, false)
 	if profile == nil && !own {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // deepestWrapping bounds how many wrappers are taken off one command.
@@ -91,7 +92,10 @@ func (s *spellings) add(argv []string) {
 			return
 		}
 		s.simple = append(s.simple, strings.Join(argv, " "))
-		program, args := path.Base(argv[0]), argv[1:]
+		program, args := workspace.Fold(path.Base(argv[0])), argv[1:]
+		if named := path.Base(argv[0]); named != program && named != argv[0] { // a rule may have the capitals too
+			s.simple = append(s.simple, strings.Join(append([]string{named}, args...), " "))
+		}
 		if program == "git" {
 			args = skipGitOptions(args)
 		}

@@ -3,13 +3,13 @@ package rules
 import (
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 const globSigns = `*?[\`
@@ -70,7 +70,7 @@ func (m *matcher) pattern(r *Rule, dir string) pathPattern {
 // covers reports whether the pattern, started at base, matches the file or one of the folders that hold it.
 func (p pathPattern) covers(base, file string, verdict action.Verdict) bool {
 	glob := literalBraces(p.glob)
-	if verdict != action.Allow && (runtime.GOOS == "darwin" || runtime.GOOS == "windows") {
+	if verdict != action.Allow && workspace.IgnoresCase {
 		glob, base, file = strings.ToLower(glob), strings.ToLower(base), strings.ToLower(file)
 	}
 	rest, ok := below(base, file)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -99,14 +100,23 @@ func (r *Repo) Status(tracked bool, paths ...string) ([]Dirty, error) {
 	if tracked {
 		args = append(args[:5], "--untracked-files=no")
 	}
+	if len(paths) > 0 && !slices.Contains(paths, r.Root) { // threads pay off only over a whole tree
+		args = append([]string{"-c", "core.preloadIndex=false"}, args...)
+	}
+	literal, glob := ":(literal)", ""
+	if IgnoresCase { // the index may spell a name otherwise than the disk does
+		literal, glob = ":(literal,icase)", ":(icase)"
+	}
 	args = append(args, "--")
 	for _, path := range paths {
 		if !strings.ContainsAny(path, "*?") {
-			path = ":(literal)" + path
-		} else if strings.Contains(path, "[") { // a bracket may be part of a folder's name
-			args = append(args, strings.ReplaceAll(path, "[", "[[]"))
+			args = append(args, literal+path)
+			continue
 		}
-		args = append(args, path)
+		if strings.Contains(path, "[") { // a bracket may be part of a folder's name
+			args = append(args, glob+strings.ReplaceAll(path, "[", "[[]"))
+		}
+		args = append(args, glob+path)
 	}
 	out, err := r.git(args...)
 	var files []Dirty

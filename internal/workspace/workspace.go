@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -34,13 +33,14 @@ type Workspace struct {
 	Options
 	ctx   context.Context
 	real  map[string]string
+	names map[string][]string // by folder
 	repos map[string]*Repo
 	inGit time.Duration // spent waiting for git so far
 }
 
 // New returns the workspace for one decision. ctx bounds its calls to git.
 func New(ctx context.Context, options Options) *Workspace {
-	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}}
+	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}, names: map[string][]string{}}
 	w.Project, w.Home = w.Real(options.Project), w.Real(options.Home)
 	return w
 }
@@ -55,14 +55,6 @@ func Within(path, dir string) bool {
 	}
 	head, rest := path[:len(dir)], path[len(dir):]
 	return Fold(head) == Fold(dir) && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
-}
-
-// Fold returns the form of a path in which two names of one file are equal.
-func Fold(path string) string {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return strings.ToLower(filepath.ToSlash(path))
-	}
-	return path
 }
 
 // Reaches reports whether a path may be looked at.
@@ -101,7 +93,7 @@ func (w *Workspace) resolve(path string, links *int) string {
 	if parent == "" {
 		return ""
 	}
-	real := filepath.Join(parent, name)
+	real := w.Entry(parent, name)
 	if w.reaches(real) {
 		if target, err := os.Readlink(real); err == nil && !Within(real, "/dev") && !Within(real, "/proc") {
 			if *links++; *links > maxLinks {
@@ -223,7 +215,7 @@ func (w *Workspace) Place(path string) effect.Place {
 
 func isSystem(path string) bool {
 	for _, dir := range [...]string{"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/dev", "/proc", "/sys", "/var", "/run",
-		"/opt", "/Library", "/System", "/Applications", "/private/etc", "/private/var", `C:\Windows`, `C:\Program Files`} {
+		"/opt", "/Library", "/System", "/Applications", "/private", `C:\Windows`, `C:\Program Files`} {
 		if Within(path, dir) {
 			return true
 		}
