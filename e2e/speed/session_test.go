@@ -31,6 +31,7 @@ func build(tb testing.TB, pkg string) string {
 type session struct {
 	testing.TB
 	binary, home, project, transcript string
+	launcher                          string // if set, it starts the binary
 	calls                             int
 }
 
@@ -99,6 +100,9 @@ func (s *session) event(name string, fields object) []byte {
 }
 
 func (s *session) send(name string, fields object) launch {
+	if s.launcher != "" {
+		return s.launch(s.event(name, fields), s.launcher, s.binary, "hook", "claude")
+	}
 	return s.launch(s.event(name, fields), s.binary, "hook", "claude")
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -44,6 +45,11 @@ func (s *session) pre(command string) func() launch {
 	return func() launch { pre, _ := s.call("Bash", object{"command": command}, "ok\n"); return pre }
 }
 
+func (s *session) edit() func() launch {
+	input := object{"file_path": filepath.Join(s.project, "src/p0/f0.go"), "old_string": "package p", "new_string": "package pager"}
+	return func() launch { pre, _ := s.call("Edit", input, ""); return pre }
+}
+
 func (s *session) post(result string) func() launch {
 	return func() launch { _, post := s.call("Bash", object{"command": routine}, result); return post }
 }
@@ -74,12 +80,7 @@ func BenchmarkHook(b *testing.B) {
 		})
 	}
 	run("PreToolUse/shell", func(s *session) func() launch { return s.pre(routine) })
-	run("PreToolUse/edit", func(s *session) func() launch {
-		return func() launch {
-			pre, _ := s.call("Edit", object{"file_path": filepath.Join(s.project, "src/p0/f0.go"), "old_string": "package p", "new_string": "package pager"}, "")
-			return pre
-		}
-	})
+	run("PreToolUse/edit", (*session).edit)
 	run("PostToolUse/log", func(s *session) func() launch { return s.post(log) })
 	run("PostToolUse/code", func(s *session) func() launch { return s.post(code) })
 	run("PostToolUse/prose", func(s *session) func() launch { return s.post(prose) })
@@ -93,7 +94,23 @@ func BenchmarkAfter1500Calls(b *testing.B) {
 		long.call("Bash", object{"command": fmt.Sprintf("grep -rn name%d src", i)}, fmt.Sprintf("see https://docs%d.example.com/pager\n%s", i, log))
 	}
 	b.Run("PreToolUse", func(b *testing.B) { compare(b, "fresh", long.pre(routine), newSession(b, binary, 100).pre(routine)) })
+	b.Run("edit", func(b *testing.B) { compare(b, "fresh", long.edit(), newSession(b, binary, 100).edit()) })
 	b.Run("PostToolUse", func(b *testing.B) { compare(b, "fresh", long.post(log), newSession(b, binary, 100).post(log)) })
+
+	long.launcher = build(b, "./testdata/peak")
+	b.Run("memory", func(b *testing.B) {
+		var peak float64
+		for b.Loop() {
+			for _, measured := range []func() launch{long.pre(routine), long.edit(), long.pre("rm src/p0/f1.go"), long.post(log)} {
+				output := measured().output
+				size, err := strconv.ParseFloat(output[strings.LastIndexByte(output, '\n')+1:], 64)
+				long.check(err)
+				peak = max(peak, size)
+			}
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(peak, "peak-MB")
+	})
 }
 
 // BenchmarkAmong100000Files times decisions that need git, beside the same ones among 100 files.
