@@ -168,14 +168,6 @@ type transcript struct {
 	err     error
 }
 
-func typed(texts ...string) *transcript {
-	t := new(transcript)
-	for _, text := range texts {
-		t.entries = append(t.entries, history.Entry{Message: &history.Message{Source: history.Typed, Text: text}})
-	}
-	return t
-}
-
 func (t *transcript) Read(_ context.Context, from history.Cursor, _ bool) ([]history.Entry, history.Cursor, error) {
 	return t.entries[from.Offset:], history.Cursor{Offset: int64(len(t.entries))}, t.err
 }
