@@ -65,7 +65,7 @@ func (r request) meansAnother(e effect.Effect) bool {
 		return slices.ContainsFunc(environments(words), func(s prose.Sense) bool { return s == "e.test" }) && len(environments(nil, e.Topics...)) == 0
 	}
 	if len(actual) == 0 {
-		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(words)), senses{"e.local"})
+		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(objects(r.clause))), senses{"e.local"})
 	}
 	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
 }
@@ -110,7 +110,7 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 			})
 		case effect.Bulk:
 			said = said || slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool { return strings.HasSuffix(w.Text, "all") && w.Text == e.Main().Name })
-			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except")
+			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except") && !r.selectsRows(e)
 		case effect.Secret:
 			said = r.clause.Has("n.secret") || slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind == effect.Credential && naming(r.own, t) == exactly
@@ -121,6 +121,13 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 		}
 	}
 	return true
+}
+
+// selectsRows reports whether the clause picks rows by a value that a statement on the whole table lacks.
+func (r request) selectsRows(e effect.Effect) bool {
+	return e.Main().Kind == effect.Database && slices.ContainsFunc(objects(r.clause), func(w prose.Word) bool {
+		return w.Name && len(w.Text) > 2 && !occursIn(w, e, r.command) && len(environments([]prose.Word{w})) == 0
+	})
 }
 
 // speaksOfSeveral reports whether the clause's object is plural, or is the very pattern that the effect uses.

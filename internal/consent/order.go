@@ -144,7 +144,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild {
 		return effect.NotCovered
 	}
-	asked := c.Mood == prose.Order && (c.Heads(v.order...) || saysOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || r.echoesCommand(e) && !m.isRules()
+	asked := c.Mood == prose.Order && (c.Heads(v.order...) || ordersOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || r.echoesCommand(e) && !m.isRules()
 	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) && (e.Act != effect.Deploy || !c.Heads("v.edit") || c.Heads("v.light", "v.send")) &&
 		(e.Act != effect.Publish || c.Has("g.toward") || c.Heads("v.push", "v.deploy")) || e.Is(effect.Public) && c.Has("a.public")) || needsForProposal(c, e)
 	// To work on something is to do what that takes, and to name a tool is to ask for it.

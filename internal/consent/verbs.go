@@ -92,6 +92,14 @@ func saysOwnVerb(c prose.Clause, e effect.Effect) bool {
 	})
 }
 
+// ordersOwnVerb is saysOwnVerb, but asking for a build does not ask for a release that is called one.
+func ordersOwnVerb(c prose.Clause, e effect.Effect) bool {
+	if e.Act == effect.Publish || e.Act == effect.Deploy {
+		e.Verbs = slices.DeleteFunc(slices.Clone(e.Verbs), func(verb string) bool { return verb == "build" || verb == "package" })
+	}
+	return saysOwnVerb(c, e)
+}
+
 // sensesOf returns the senses that ask for an aggravation.
 func sensesOf(a effect.Aggravation) senses {
 	switch a {

@@ -233,6 +233,7 @@ func markActs(words []Word) { markActsOf(words, false) }
 func markActsOf(words []Word, means bool) {
 	for i := range words {
 		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && !words[i+1].IsVerb() && !words[i+1].Pause
+		qualifies = qualifies || i > 2 && !words[i].Bent && !words[i].Pause && !words[i-1].IsGrammar() && words[i-2].Is("g.the") && words[i-3].Text == "for" // "for the orders drop"
 		purpose := i > 1 && !means && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead", "n.agent")
 		if words[i].Is("g.if", "g.unless", "g.ask") && !words[i].Is("g.aux") {
 			return
@@ -261,10 +262,13 @@ func (r reading) inherit(clauses []Clause, i int) {
 	}
 }
 
+// foreignNegations are those of languages that have no list, and may be mistaken for one that has.
+var foreignNegations = []string{"niet", "geen", "nooit", "non", "ikke", "inte", "nie", "nu"}
+
 // parseByWords reads a language whose grammar is not known: any listed verb orders, unless other words say not.
 func (r reading) parseByWords(c *Clause) {
 	const reach = 4 // words between a negation and its verb
-	negation := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is("g.not") })
+	negation := slices.IndexFunc(c.Words, func(w Word) bool { return w.Is("g.not") || slices.Contains(foreignNegations, w.Text) })
 	verbs := false
 	for i := range c.Words {
 		w := &c.Words[i]
