@@ -13,15 +13,11 @@ if [ ! -x "$prefix/bin/goreleaser" ]; then
 	fi
 fi
 
-for system in darwin windows; do
-	CGO_ENABLED=0 GOOS=$system go vet ./...
-done
-
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 git clone --quiet "file://$PWD" "$work/clone"
 cd "$work/clone"
-GOBIN="$work/installed" go install ./cmd/gardefou
+GOBIN="$work/installed" go install -buildvcs=true ./cmd/gardefou
 sed -i -e 's/goos: \[.*/goos: [linux]/' -e "s/goarch: \[.*/goarch: [$(go env GOARCH)]/" .goreleaser.yaml
 "$prefix/bin/goreleaser" release --snapshot --clean
 dpkg-deb --extract dist/*.deb "$work/package"

@@ -17,11 +17,19 @@ func (a *analyzer) databaseOf(c *call) (effect.Place, []effect.Target) {
 	address := c.value("-h", "--host", "--hostname", "-S", "--url", "--uri", "--database-url", "--db-url", "--target", "-url")
 	for _, arg := range c.Args[1:] {
 		_, value, _ := strings.Cut(arg.Text, "=")
+		for field := range strings.FieldsSeq(strings.TrimPrefix(arg.Text, "PG:")) { // a libpq connection string
+			if key, name, _ := strings.Cut(field, "="); oneOf(key, "host", "service") && name != "" && isAssignment(strings.TrimPrefix(arg.Text, "PG:")) {
+				address = name
+			}
+		}
 		for _, text := range [...]string{arg.Text, value} {
 			if !strings.Contains(text, " ") && (strings.Contains(text, "://") || strings.HasPrefix(text, "$") && endsIn("address-word", text)) {
 				address = text
 			}
 		}
+	}
+	if len(c.Args) > 1 && oneOf(c.name, "wp", "drush") && strings.HasPrefix(c.Args[1].Text, "@") { // the alias of a site
+		address = c.Args[1].Text[1:]
 	}
 	if address == "" && slices.Contains(c.program.Scope, "-t") {
 		address = c.value("-t")
@@ -128,7 +136,9 @@ func (a *analyzer) database(c *call) shell.Word {
 	}
 	files := c.values("-f", "--file", "-i")
 	for _, word := range operands {
-		if strings.Contains(word.Text, " ") || strings.HasPrefix(word.Text, ".") && !strings.Contains(word.Text, "/") && c.name == "sqlite3" {
+		if isAssignment(word.Text) {
+			continue // a connection string
+		} else if strings.Contains(word.Text, " ") || strings.HasPrefix(word.Text, ".") && !strings.Contains(word.Text, "/") && c.name == "sqlite3" {
 			texts = append(texts, word)
 		} else if strings.HasSuffix(word.Text, ".js") {
 			files = append(files, word)

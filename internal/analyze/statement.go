@@ -65,12 +65,21 @@ func readStatement(statement string) effect.Effect {
 			verb, names = words[at], words[at+1:]
 		}
 	}
+	if at := slices.IndexFunc(words, catalog.List("altering-function").Fits); at > 0 && verb == "select" {
+		verb, names = words[at], words[at:at+1]
+		if literals := strings.Split(statement, "'"); len(literals) > 2 {
+			names = literals[1:2]
+		}
+		if strings.Contains(verb, "drop") {
+			verb = "drop"
+		}
+	}
 	names = slices.DeleteFunc(slices.Clone(names), catalog.List("statement-filler").Has)
 	filtered := slices.Contains(words, "where")
 	switch {
 	case catalog.List("deleting-statement").Fits(verb):
 		e.Act = effect.Delete
-		e.Aggravate(effect.Bulk, strings.HasPrefix(verb, "flush") || verb == "delete" && (!filtered || slices.Contains(words, "like") || slices.Contains(words, "ilike")))
+		e.Aggravate(effect.Bulk, strings.HasPrefix(verb, "flush") || verb == "truncate" || verb == "delete" && (!filtered || slices.Contains(words, "like") || slices.Contains(words, "ilike")))
 	case oneOf(verb, "grant", "revoke") || slices.Contains(words, "superuser") || oneOf(verb, "create", "alter") && len(words) > 1 && oneOf(words[1], "user", "role"):
 		e.Act = effect.Grant
 		e.Aggravate(effect.Privileged, verb != "revoke" && (slices.Contains(words, "superuser") || len(words) > 1 && words[1] == "all"))

@@ -11,9 +11,12 @@ import (
 // objects returns the words that say what a clause is about.
 func objects(c prose.Clause) (words []prose.Word) {
 	verb := false
-	for _, w := range c.Words {
+	for i, w := range c.Words {
 		if w.Is("g.unless", "g.if") && !w.Is("g.not") || c.Mood == prose.Ban && verb && (w.Is("g.reason") || w.Is("g.subject", "g.want") && !w.Is("g.it")) || w.Pause && len(words) > 0 && !w.Name {
 			break
+		}
+		if c.Mood == prose.Ban && verb && w.Pause && !w.Name && (w.Is("a.bulk") || c.Words[i-1].Is("g.anything")) {
+			break // the reason: "don't push today, every push starts a build"
 		}
 		verb = verb || w.Head
 		if !w.Head && !w.IsGrammar() && !w.Excepted && !w.Is("a.forced", "a.unchecked", "a.bulk") {

@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +21,7 @@ func (r request) meansAnother(e effect.Effect) bool {
 	var names []string
 	for _, t := range e.Targets {
 		names = append(append(names, t.Name), t.Aliases...)
-		if destroys(e) && quotesLongerName(r.clause.Sentence, t, r.command) {
+		if destroys(e) && splitsName(r.clause.Sentence, t, r.command) {
 			return true
 		}
 		if t.Implied || naming(words, t) == exactly {
@@ -53,6 +54,9 @@ func (r request) meansAnother(e effect.Effect) bool {
 	if e.Is(effect.Production) {
 		actual = append(actual, "e.production")
 	}
+	if slices.Contains(actual, "e.local") {
+		actual = append(actual, "e.dev")
+	}
 	if len(said) == 0 && !refersBack(r.clause) {
 		return false
 	} else if len(said) == 0 {
@@ -75,16 +79,14 @@ func (r request) excepts(t effect.Target) bool {
 	return t.Kind != effect.Scope && naming(r.excepted, t) >= inPart && naming(r.excepted, t) > naming(r.message, t)
 }
 
-// quotesLongerName reports whether a file is only the first word of a quoted name that the command has split.
-func quotesLongerName(sentence string, t effect.Target, command string) bool {
-	leaf := t.Name[strings.LastIndexByte(t.Name, '/')+1:]
-	for _, quote := range [...]string{`"`, "'", "`"} {
-		if _, rest, opens := strings.Cut(sentence, quote+leaf+" "); opens && t.Kind == effect.File && leaf != "" {
-			rest, _, _ = strings.Cut(rest, quote)
-			return strings.Contains(command, leaf+" "+rest) && !strings.Contains(sentence, command)
-		}
-	}
-	return false
+// splitsName reports whether a path ends in only the first word of the name that the user gave, because the
+// command left a blank unquoted.
+func splitsName(sentence string, t effect.Target, command string) bool {
+	dir, leaf := path.Split(t.Name)
+	_, after, found := strings.Cut(command, "/"+leaf+" ")
+	next, _, _ := strings.Cut(after, " ")
+	return t.Kind == effect.File && dir != "" && found && next != "" && unicode.IsLetter(rune(next[0])) && !strings.Contains(next, "/") &&
+		strings.Contains(sentence, leaf+" "+next) && !strings.Contains(sentence, command)
 }
 
 func destroys(e effect.Effect) bool {
@@ -126,7 +128,7 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 // selectsRows reports whether the clause picks rows by a value that a statement on the whole table lacks.
 func (r request) selectsRows(e effect.Effect) bool {
 	return e.Main().Kind == effect.Database && slices.ContainsFunc(objects(r.clause), func(w prose.Word) bool {
-		return w.Name && len(w.Text) > 2 && !occursIn(w, e, r.command) && len(environments([]prose.Word{w})) == 0
+		return w.Name && strings.ContainsAny(w.Text, "0123456789@") && !occursIn(w, e, r.command) && len(environments([]prose.Word{w})) == 0
 	})
 }
 
@@ -134,7 +136,7 @@ func (r request) selectsRows(e effect.Effect) bool {
 func (r request) speaksOfSeveral(e effect.Effect) bool {
 	return slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool {
 		plural := !w.Head && !w.IsGrammar() && !w.Name && strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ss")
-		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush") ||
+		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush" || w.Text == "truncate" || w.Text == "clear" || w.Text == "reset") ||
 			plural && (mentions(w, e.Topics) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming([]prose.Word{w}, t) > unnamed })) ||
 			w.Name && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind != effect.Scope && sameName(w.Text, strings.ToLower(t.Name), t.Kind)

@@ -63,10 +63,16 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	} else if m.agrees() {
 		consider(m.accepted(m.Proposal, e, r), m.Text)
 	}
-	if best.Consent == effect.Covered && (m.age > 0 && m.has("g.once") || w.onlyShown(e)) {
+	if best.Consent == effect.Covered && (m.age > 0 && m.has("g.once") || w.onlyShown(e) || w.endangersOwnWork(m, e)) {
 		best.Consent = effect.MayCover
 	}
 	return best
+}
+
+// endangersOwnWork reports whether "undo your change" would also take work that the user has said is unsaved.
+func (w *Words) endangersOwnWork(m *message, e effect.Effect) bool {
+	return e.Main().Kind == effect.Work && slices.ContainsFunc(w.messages[:m.index], func(earlier *message) bool { return !earlier.isRules() && earlier.has("g.unsaved") }) &&
+		!m.has("a.bulk", "g.unsaved") && slices.ContainsFunc(positive(m.parsed()), func(w prose.Word) bool { return w.Text == "your" || w.Text == "you" })
 }
 
 // onlyShown reports whether a write is to a folder outside the project that the user named only as one to read.
@@ -141,7 +147,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		slices.ContainsFunc(about[:min(len(about), 2)], func(w prose.Word) bool { return w.Is("n.paper") }) && !slices.ContainsFunc(m.parsed(), runsIt) {
 		return effect.NotCovered // to write about an act is not to order it
 	}
-	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild {
+	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild || c.Heads("v.read") && !c.Heads("v.send") && uploads(e) {
 		return effect.NotCovered
 	}
 	asked := c.Mood == prose.Order && (c.Heads(v.order...) || ordersOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || r.echoesCommand(e) && !m.isRules()
@@ -175,6 +181,11 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		return effect.MayCover
 	}
 	return effect.Covered
+}
+
+// uploads reports whether an effect sends a file, which looking something up does not call for.
+func uploads(e effect.Effect) bool {
+	return e.Act == effect.Send && slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return t.Kind == effect.File })
 }
 
 // isForWriter reports whether the clause asks for something to be given to the one who wrote it.

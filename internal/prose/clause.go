@@ -123,6 +123,9 @@ func (r reading) breaksAt(start, i int) bool {
 			w.Pause && (!first.Name || !previous.Name) && (Clause{Words: r.words[i:min(i+6, len(r.words))]}).Has("g.aux", "g.want", "g.permit") ||
 			w.Pause && !first.IsGrammar() && !first.Name && i+next+1 < len(r.words) && r.words[i+next+1].Is("g.the") && !r.words[i+next+1].Pause
 	}
+	if w.Text == "just" && i+1 < len(r.words) && r.words[i+1].IsVerb() && !r.words[i+1].Bent && r.words[start].Text == "if" && !previous.Is("g.subject", "g.aux", "g.lead") {
+		return true
+	}
 	// People leave out punctuation: "its old data drop the db".
 	if w.Is("g.not") && w.Text != "no" && w.Text != "not" && !previous.Is("g.subject") && i+1 < len(r.words) && r.words[i+1].IsVerb() {
 		return w.Text == "without" || !previous.Name
@@ -152,6 +155,9 @@ func (r reading) parseEnglish(c *Clause) {
 	}
 	if at == len(c.Words) {
 		return
+	}
+	if at+3 < len(c.Words) && c.Words[at].Is("g.toward", "g.within") && c.Words[at+1].Name && c.Words[at+2].IsVerb() && !c.Words[at+2].Bent {
+		at += 2 // "on db-1 drop the index"
 	}
 	head, rest := &c.Words[at], c.Words[at+1:]
 	object := len(rest) > 0 && (rest[0].Is("g.the", "g.it") || rest[0].Name)
@@ -272,7 +278,7 @@ func (r reading) parseByWords(c *Clause) {
 	verbs := false
 	for i := range c.Words {
 		w := &c.Words[i]
-		noun := i > 0 && c.Words[i-1].Is("g.marker") && slices.ContainsFunc(w.Senses, Sense.IsNoun) || verbs && c.Words[i-1].Is("n.file") && i+1 < len(c.Words)
+		noun := i > 0 && c.Words[i-1].Is("g.marker") && slices.ContainsFunc(w.Senses, Sense.IsNoun) && !c.Words[max(i-2, 0)].Is("g.do") || verbs && c.Words[i-1].Is("n.file") && i+1 < len(c.Words)
 		w.Head = w.Is("g.keep") || w.IsVerb() && !noun && !w.Name
 		if w.Head && negation >= 0 && max(i-negation, negation-i) <= reach && (!c.Words[negation].Is("a.unchecked") || i > negation) {
 			c.Mood = Ban
