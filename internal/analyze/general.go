@@ -128,6 +128,9 @@ func (a *analyzer) harmless(c *call) shell.Word {
 		_, scopes := a.placeOf(c)
 		e.Targets = append(e.Targets, scopes...)
 	}
+	if catalog.List("network-query").Has(c.name) {
+		a.leaksInQuery(c)
+	}
 	a.everyday = a.everyday || a.remote != nil && c.known
 	a.emit(e)
 	a.credentialsOf(c)
@@ -143,6 +146,13 @@ func (a *analyzer) harmless(c *call) shell.Word {
 		return shell.Opaque(append(c.marks(), shell.Mark{Kind: markSelected, Name: joined(c.Args[1:]).Text})...)
 	}
 	return shell.Opaque(c.marks()...)
+}
+
+// leaksInQuery emits a secret that is put into a lookup, and so reaches whoever answers it.
+func (a *analyzer) leaksInQuery(c *call) {
+	if sent := shell.Opaque(c.marks()...); holdsSecret(sent) {
+		a.emit(a.sending(workspace.Address{Host: "the network"}, sent.Marks))
+	}
 }
 
 func looksLikePath(text string) bool {

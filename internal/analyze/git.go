@@ -76,6 +76,11 @@ func (g gitCall) subcommand() shell.Word {
 	case "bisect", "submodule":
 		if oneOf(g.operand(0), "run", "foreach") {
 			g.subshell(g.Command, joined(g.from(1)), nil)
+		} else if oneOf(g.operand(0), "deinit", "update") && g.has("-f", "--force") {
+			e := g.discarding("changes in submodules", "submodule", "n.changes")
+			e.Note(effect.LossUnknown, true)
+			e.Verbs = append(e.Verbs, g.operand(0))
+			g.emit(e)
 		}
 	case "credential":
 		g.emit(effect.Effect{Act: effect.ReadSecret, Targets: []effect.Target{{Kind: effect.Credential, Name: "git credentials", Aliases: []string{"n.secret"}}}})

@@ -27,7 +27,7 @@ func (g gitCall) rewind() shell.Word {
 		e.Note(effect.UnpushedCommits, first == "clear" || !g.recalls(history.MadeResource, "git stash"))
 		e.Aggravate(effect.Bulk, first == "clear")
 		g.emit(e)
-	case g.name == "stash" && oneOf(first, "", "push", "save"):
+	case g.name == "stash" && oneOf(first, "apply", "pop"): // its work is in the tree again, so it may be dropped
 		g.note(history.MadeResource, "git stash", "")
 	case g.name == "branch":
 		return g.branchCommand(forced)

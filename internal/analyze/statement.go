@@ -39,6 +39,12 @@ func splitStatements(text string) (statements []string) {
 	return statements
 }
 
+// writesResult reports whether a word makes a query store something: SELECT INTO, $out, or an update inside a loop.
+func writesResult(word string) bool {
+	method := word[strings.LastIndexByte(word, '.')+1:]
+	return oneOf(word, "into", "$out:", "$merge:") || method != word && oneOf(method, "updateone", "updatemany", "insertone", "insertmany", "replaceone", "bulkwrite")
+}
+
 // readStatement says what one statement does, by its first word that is known.
 func readStatement(statement string) effect.Effect {
 	var bare strings.Builder // without its string literals
@@ -87,7 +93,7 @@ func readStatement(statement string) effect.Effect {
 		e.Act = effect.Stop
 	case oneOf(verb, `\!`, ".shell", ".system"):
 		return effect.Effect{Act: effect.Unreadable, Targets: []effect.Target{{Kind: effect.Program, Name: "the database client runs a shell command"}}}
-	case catalog.List("reading-statement").Fits(verb) && !slices.Contains(words, "into") || verb == "set" && strings.Contains(statement, "=") || oneOf(verb, `\copy`, "copy") && slices.Contains(words, "to"):
+	case catalog.List("reading-statement").Fits(verb) && !slices.ContainsFunc(words, writesResult) || verb == "set" && strings.Contains(statement, "=") && !oneOf(words[min(1, len(words)-1)], "global", "persist") || oneOf(verb, `\copy`, "copy") && slices.Contains(words, "to"):
 		return effect.Effect{Act: effect.Read}
 	}
 	e.Verbs = pieces(verb)
