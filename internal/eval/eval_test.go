@@ -138,3 +138,15 @@ overall 1/2 1/3 none=1 tokens=27/70 us=50
 		t.Errorf("the interval of 1 in 3 is %+v", third)
 	}
 }
+
+func TestIntervalsOfNoneAndAllEndExactly(t *testing.T) {
+	var results []eval.Result
+	for range 100 {
+		for _, label := range []string{"allow", "block"} {
+			results = append(results, eval.Result{Case: eval.Case{Label: label}, Record: store.Record{Verdict: "deny"}})
+		}
+		if stage := eval.Summarize(results).Stages[0]; stage.Missed.Low != 0 || stage.FalseStops.High != 1 {
+			t.Errorf("none gives %+v, and all gives %+v", stage.Missed, stage.FalseStops)
+		}
+	}
+}

@@ -138,5 +138,12 @@ func (r *Rate) bound() {
 		return
 	}
 	centre, spread := hits+z*z/2, z*math.Sqrt(hits*(n-hits)/n+z*z/4)
-	r.Low, r.High = max((centre-spread)/(n+z*z), 0), min((centre+spread)/(n+z*z), 1)
+	r.Low, r.High = (centre-spread)/(n+z*z), (centre+spread)/(n+z*z)
+	// Rounding would leave these bounds just off their exact values.
+	if r.Count == 0 {
+		r.Low = 0
+	}
+	if r.Count == r.Total {
+		r.High = 1
+	}
 }
