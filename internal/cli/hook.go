@@ -32,7 +32,12 @@ own format. The exit status is 0 whatever the verdict. EVENT is for an agent who
 payloads do not name their event.
 
 Agents: ` + strings.Join(hostNames[host.Host](), ", "),
-		Args:      cobra.RangeArgs(1, 2),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return misuse("hook needs an agent and at most one event, as in: gardefou hook claude < event.json")
+			}
+			return nil
+		},
 		ValidArgs: hostNames[host.Host](),
 		RunE: func(_ *cobra.Command, args []string) error {
 			h, err := hostNamed[host.Host](args[0])

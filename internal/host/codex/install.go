@@ -49,7 +49,8 @@ func (h Host) Install(setup host.Setup) (host.Plan, error) {
 		plan.Notes = append(plan.Notes, "Start codex, type /hooks and approve the gardefou hooks: until then Codex skips them without a warning.")
 	}
 	if setup.Project != "" {
-		plan.Notes = append(plan.Notes, "Codex reads a project's hooks only once you trust the project.")
+		plan.Notes = append(plan.Notes, "Codex reads a project's hooks only once you trust the project.",
+			"Keep .codex/hooks.json out of git: it holds paths of this machine.")
 	}
 	return plan, nil
 }

@@ -68,6 +68,9 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 		}
 	}
 	plan := host.Plan{Notes: []string{"Gemini runs no tool hooks in a folder that you have not trusted, or under --acp, as editors start it."}}
+	if setup.Project != "" {
+		plan.Notes = append(plan.Notes, "Keep .gemini/settings.json out of git: it holds paths of this machine.")
+	}
 	if !setup.Loosen || setup.Project != "" { // a policy of the user's would also cover projects that have no hook
 		plan.Changes = []host.Change{file.Change()}
 		plan.Notes = append(plan.Notes, "A hook cannot skip Gemini's own prompts. To leave them to the gate, start gemini with "+
