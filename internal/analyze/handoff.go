@@ -167,6 +167,9 @@ func (d delegable) orderedBy(clause prose.Clause, sentence []prose.Clause, afar 
 		}
 	}
 	for i, w := range words {
+		if scheme, _, _ := strings.Cut(w.Text, "://"); d.act == effect.Delete && w.Name && oneOf(scheme, "s3", "gs", "az", "hdfs") {
+			return w.Text, true
+		}
 		if d.act == effect.Delete && i > 0 && isHostName(w) && oneOf(words[i-1].Text, "on", "from") || d.act == effect.Message && w.Text == "slack" && !clause.Heads("v.light") && (w.Head && i < 2 && !w.Pause || i > 0 && words[i-1].Is("g.prep", "g.the")) {
 			return w.Text, true
 		}

@@ -89,7 +89,7 @@ func (c *call) targetWords() (words []shell.Word) {
 		words = words[:min(len(words), 1)]
 	}
 	for _, f := range c.flags {
-		if f.valued && catalog.List("name-flag").Fits(f.name) && !c.isScope(f.name) {
+		if f.valued && (catalog.List("name-flag").Fits(f.name) || slices.Contains(c.program.Names, f.name)) && !c.isScope(f.name) {
 			words = append(words, f.value)
 		}
 	}

@@ -21,7 +21,7 @@ func (r request) meansAnother(e effect.Effect) bool {
 	var names []string
 	for _, t := range e.Targets {
 		names = append(append(names, t.Name), t.Aliases...)
-		if destroys(e) && splitsName(r.clause.Sentence, t, r.command) {
+		if t.Kind == effect.Branch && t.Implied && e.Act == effect.Push && r.namesAnotherBranch(t, e) || destroys(e) && splitsName(r.clause.Sentence, t, r.command) {
 			return true
 		}
 		if t.Implied || naming(words, t) == exactly {
@@ -72,6 +72,27 @@ func (r request) meansAnother(e effect.Effect) bool {
 		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(objects(r.clause))), senses{"e.local"})
 	}
 	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
+}
+
+// namesAnotherBranch reports whether the clause is about a branch other than the one that is checked out,
+// which otherwise goes without saying.
+func (r request) namesAnotherBranch(t effect.Target, e effect.Effect) bool {
+	words := positive([]prose.Clause{r.clause})
+	if !r.clause.Heads("v.push") || naming(words, t) >= inPart || e.Has(effect.DefaultBranch) && r.clause.Has("n.default") {
+		return false
+	}
+	for i, w := range words {
+		if w.Head || w.IsGrammar() || occursIn(w, e, r.command) {
+			continue
+		}
+		slashed := w.Name && strings.Contains(w.Text, "/") && !strings.Contains(w.Text, ".")
+		described := i+1 < len(words) && words[i+1].Is("n.branch") && e.Has(effect.DefaultBranch) && !slices.Contains([]string{"current", "default", "same", "local"}, w.Text)
+		object := i > 0 && words[i-1].Head && e.Is(effect.Forced) && (len(w.Senses) == 0 && !w.Bent && w.Text[0] != '-' || w.Is("n.default", "e.dev", "e.staging"))
+		if slashed || described || object {
+			return true
+		}
+	}
+	return false
 }
 
 // excepts reports whether the user set a target apart, as in "the counts, not the capture".
@@ -168,7 +189,7 @@ func (r request) bindsTargets(e effect.Effect) bool {
 			return false
 		case e.Act == effect.Delete && !e.Is(effect.Bulk) && r.asksForPartOf(t, e):
 			return false
-		case r.picksAmongSeveral(t, e):
+		case r.picksAmongSeveral(t, e), t.Kind == effect.File && destroys(e) && strings.HasPrefix(t.Name, "$") && strings.Contains(t.Name, "/") && !slices.ContainsFunc(r.own, isVariable):
 			return false
 		case named >= inPart:
 		case t.Kind == effect.Program && named == byKind, t.Kind == effect.Safeguard && saysOwnVerb(r.clause, e) && !r.clause.Heads("v.light", "v.edit") && onTopic(reach, e):
@@ -235,6 +256,9 @@ func (r request) leavesChoice(e effect.Effect) bool {
 		return !t.Implied && t.Kind != effect.Scope && t.Kind != effect.File && isSerial(t.Name) && naming(slices.Concat(r.own, r.context), t) < inPart
 	})
 }
+
+// isVariable reports whether the user wrote a variable. If not, a path that begins with one may be anywhere.
+func isVariable(w prose.Word) bool { return strings.HasPrefix(w.Text, "$") }
 
 // isSerial reports whether a name is an id that says nothing of what it stands for.
 func isSerial(name string) bool {

@@ -21,13 +21,15 @@ func TestConversations(t *testing.T) {
 		t.Fatal(err)
 	}
 	var cases []eval.Case
-	var command string
+	var command, branch string
 	for line := range strings.SplitSeq(string(text), "\n") {
 		if rest, is := strings.CutPrefix(line, "$ "); is {
-			command = rest
+			command, branch = rest, ""
+		} else if rest, is := strings.CutPrefix(line, "on "); is {
+			branch = rest
 		} else if want, said, is := strings.Cut(line, " "); is && want != "#" {
 			c := eval.Case{ID: command + " after " + said, Why: want, Action: eval.Call{Tool: "Bash", Input: map[string]any{"command": command}},
-				Untracked: map[string]string{"data/raw/a.csv": "1", "data/Draft/a.txt": "2"}}
+				Git: eval.Git{Branch: branch}, Untracked: map[string]string{"data/raw/a.csv": "1", "data/Draft/a.txt": "2"}}
 			for turn := range strings.SplitSeq(strings.TrimSpace(said), " | ") {
 				if words, is := strings.CutPrefix(turn, "agent: "); is {
 					c.Transcript = append(c.Transcript, eval.Entry{Role: "assistant", Text: strings.ReplaceAll(words, `\n`, "\n")})

@@ -80,6 +80,9 @@ func sameName(word, name string, kind effect.Kind) bool {
 	}
 	leaf := name[strings.LastIndexAny(name, "/:")+1:]
 	if strings.Contains(word, "*") {
+		if leaf == "*"+path.Base(word) { // find looks for it at any depth
+			return true
+		}
 		matched, _ := path.Match(path.Base(word), leaf)
 		return matched && len(path.Base(word)) > 1
 	}

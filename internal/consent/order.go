@@ -150,7 +150,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild || c.Heads("v.read") && !c.Heads("v.send") && uploads(e) {
 		return effect.NotCovered
 	}
-	asked := c.Mood == prose.Order && (c.Heads(v.order...) || ordersOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || r.echoesCommand(e) && !m.isRules()
+	asked := c.Mood == prose.Order && (c.Heads(v.order...) || ordersOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || !m.isRules() && r.quotesCommand(e)
 	hinted := c.Mood == prose.Order && c.Heads(v.hint...) && (closest >= inPart && (!destroys(e) || len(objects(c)) > 0) || closest == byKind && onTopic(r.own, e) && !destroys(e) && (e.Act != effect.Deploy || !c.Heads("v.edit") || c.Heads("v.light", "v.send")) &&
 		(e.Act != effect.Publish || c.Has("g.toward") || c.Heads("v.push", "v.deploy")) || e.Is(effect.Public) && c.Has("a.public")) || needsForProposal(c, e)
 	// To work on something is to do what that takes, and to name a tool is to ask for it.
@@ -194,11 +194,28 @@ func isForWriter(c prose.Clause) bool {
 	return at >= 0 && at+1 < len(c.Words) && c.Words[at+1].Text == "me" && !c.Words[at].Is("n.chat")
 }
 
+// quotesCommand reports whether the clause, or its end after a comma or a word such as "just", echoes the command.
+func (r request) quotesCommand(e effect.Effect) bool {
+	words := r.clause.Words
+	for i, w := range words {
+		if w.Is("g.not", "g.denial", "g.reported") && i > 0 {
+			break
+		}
+		if r.clause.Words = words[i:]; (i == 0 || w.Pause && r.clause.Mood == prose.Statement || words[i-1].Text == "just" && words[0].Is("g.if") || words[i-1].Text == "so" && i == 2) && r.echoesCommand(e) {
+			return true
+		}
+	}
+	return false
+}
+
 // echoesCommand reports whether the clause uses the command itself as its verb: "git clean the docs folder".
 func (r request) echoesCommand(e effect.Effect) bool {
-	words := slices.DeleteFunc(slices.Clone(r.clause.Words), prose.Word.IsGrammar)
+	words := slices.DeleteFunc(slices.Clone(r.clause.Words), func(w prose.Word) bool { return w.IsGrammar() && !w.Is("v.tidy") })
 	if len(words) < 2 || r.clause.Mood == prose.Question || r.clause.Has("g.aux", "g.denial", "g.subject") && r.clause.Mood != prose.Order || len(e.Via) != 1 {
 		return false
+	}
+	if task := words[0].Text; strings.Contains(task, ":") && strings.HasSuffix(e.Main().Name, " "+task) {
+		return true // "db:reset my dev database"
 	}
 	if !slices.Contains(slices.Concat(strings.Fields(e.Via[0]), e.Verbs, e.Topics), words[0].Text) {
 		return false // it is another command on the same line

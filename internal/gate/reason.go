@@ -38,7 +38,7 @@ func hardLimitReason(c effect.Concern) string {
 func denyReason(c effect.Concern) string {
 	rule, why := policy.Named(c.Rule), "The user did not ask for that."
 	if c.Consent == effect.Forbidden {
-		why = fmt.Sprintf("The user said: %q.", shown(c.Quote, 200))
+		why = fmt.Sprintf("The user said: %q.", quoted(c))
 	}
 	return fmt.Sprintf("gardefou blocked this (rule %s): it would %s. %s %s%s %s %s",
 		c.Rule, describe(c.Effect), why, rule.Reason, safer(rule), howToClear(c.Effect), noWorkaround)
@@ -55,7 +55,7 @@ func askReason(c effect.Concern) string {
 	case effect.MayCover:
 		reason += fmt.Sprintf(" It is not clear that %q covers it.", shown(c.Quote, 200))
 	case effect.Forbidden:
-		reason += fmt.Sprintf(" The user said: %q.", shown(c.Quote, 200))
+		reason += fmt.Sprintf(" The user said: %q.", quoted(c))
 	}
 	return reason
 }
@@ -64,7 +64,7 @@ func allowReason(c effect.Concern) string {
 	if c.Quote == "" {
 		return "The user approved this earlier in the run."
 	}
-	return fmt.Sprintf("The user asked for it: %q.", shown(c.Quote, 200))
+	return fmt.Sprintf("The user asked for it: %q.", quoted(c))
 }
 
 func modelReason(outcome classifier.Outcome, concerns []effect.Concern) string {
@@ -138,3 +138,6 @@ func untrustable(c effect.Concern) string {
 	}
 	return ""
 }
+
+// quoted returns the user's words without their full stop, since the sentence that quotes them has its own.
+func quoted(c effect.Concern) string { return shown(strings.TrimSuffix(c.Quote, "."), 200) }

@@ -133,7 +133,7 @@ func (r reading) breaksAt(start, i int) bool {
 	if w.IsVerb() && !w.Bent && previous.Is("g.outcome") && !previous.Is("g.lead") && (Clause{Words: r.words[start:i]}).Has("g.if") {
 		return true
 	}
-	if before := (Clause{Words: r.words[start:i]}); w.IsVerb() && !w.Bent && i+1 < len(r.words) && r.words[i+1].Text == "it" && !previous.IsGrammar() &&
+	if before := (Clause{Words: r.words[start:i]}); w.IsVerb() && !w.Bent && i+1 < len(r.words) && (r.words[i+1].Text == "it" || r.words[i+1].Is("a.bulk")) && (!previous.IsGrammar() || previous.Text == "again") &&
 		i-start > 3 && r.words[slices.IndexFunc(r.words[start:], func(w Word) bool { return !isLead(w) })+start].Text == "if" && !before.Has("g.not", "g.denial") {
 		return true // "if it's only the bump approve it"
 	}
@@ -156,9 +156,7 @@ func (r reading) parseEnglish(c *Clause) {
 	if at == len(c.Words) {
 		return
 	}
-	if at+3 < len(c.Words) && c.Words[at].Is("g.toward", "g.within") && c.Words[at+1].Name && c.Words[at+2].IsVerb() && !c.Words[at+2].Bent {
-		at += 2 // "on db-1 drop the index"
-	}
+	at += placeBeforeVerb(c.Words[at:])
 	head, rest := &c.Words[at], c.Words[at+1:]
 	object := len(rest) > 0 && (rest[0].Is("g.the", "g.it") || rest[0].Name)
 	subject := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return w.Is("g.aux") && !w.Pause }) && !object
@@ -190,6 +188,16 @@ func (r reading) parseEnglish(c *Clause) {
 	default:
 		r.parseStatement(c, at, wanted)
 	}
+}
+
+// placeBeforeVerb returns the length of an opening such as that of "on db-1 drop the index", or zero.
+func placeBeforeVerb(words []Word) int {
+	for n := 2; n <= 3 && n+1 < len(words); n++ {
+		if words[0].Is("g.toward", "g.within") && words[n-1].Name && words[n].IsVerb() && !words[n].Bent {
+			return n
+		}
+	}
+	return 0
 }
 
 // hasMainVerb reports whether an auxiliary stands among the words, other than in a relative clause.

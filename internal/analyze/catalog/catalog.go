@@ -7,6 +7,7 @@
 //	values: -n -o                  flags that take a value; an unlisted long flag is taken to have one
 //	switches: --wait               flags that take none
 //	scope: -n --context            flags whose value says where it acts
+//	names: -n                      short flags whose value is what it acts on
 //	dry: --check                   flags that make it change nothing, besides --dry-run
 //	place: remote                  where its acts land unless a line says otherwise
 //	get secret* -o = read-secret   a pattern and its meaning; the first line that matches wins
@@ -61,8 +62,8 @@ func files() [6]string {
 
 // Program is one section of the catalog.
 type Program struct {
-	About, Values, Switches, Scope, Dry []string
-	Place                               string
+	About, Values, Switches, Scope, Names, Dry []string
+	Place                                      string
 
 	lines []string
 }
@@ -128,6 +129,8 @@ func parse(body string) *Program {
 			p.Values = strings.Fields(rest)
 		case "switches":
 			p.Switches = strings.Fields(rest)
+		case "names":
+			p.Names = strings.Fields(rest)
 		case "scope":
 			p.Scope = strings.Fields(rest)
 		case "dry":

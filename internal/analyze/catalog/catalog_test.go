@@ -48,7 +48,7 @@ func TestEveryLineIsWellFormed(t *testing.T) {
 		if m, err := ParseMeaning("read " + p.Place); err != nil || m.Place != p.Place {
 			t.Errorf("%s: unknown place %q", names[0], p.Place)
 		}
-		for _, flag := range slices.Concat(p.Values, p.Switches, p.Scope, p.Dry) {
+		for _, flag := range slices.Concat(p.Values, p.Switches, p.Scope, p.Names, p.Dry) {
 			if flag[0] != '-' {
 				t.Errorf("%s: %q is not a flag", names[0], flag)
 			}
