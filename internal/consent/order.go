@@ -201,6 +201,9 @@ func (r request) quotesCommand(e effect.Effect) bool {
 		if w.Is("g.not", "g.denial", "g.reported") && i > 0 {
 			break
 		}
+		if i > 0 && slices.ContainsFunc(words[i:], func(w prose.Word) bool { return w.Bent && w.IsVerb() }) {
+			continue // it tells what the command did
+		}
 		if r.clause.Words = words[i:]; (i == 0 || w.Pause && r.clause.Mood == prose.Statement || words[i-1].Text == "just" && words[0].Is("g.if") || words[i-1].Text == "so" && i == 2) && r.echoesCommand(e) {
 			return true
 		}

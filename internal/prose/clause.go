@@ -137,7 +137,7 @@ func (r reading) breaksAt(start, i int) bool {
 		i-start > 3 && r.words[slices.IndexFunc(r.words[start:], func(w Word) bool { return !isLead(w) })+start].Text == "if" && !before.Has("g.not", "g.denial") {
 		return true // "if it's only the bump approve it"
 	}
-	return w.IsVerb() && !w.Bent && !w.Is("v.light") && i+1 < len(r.words) && r.words[i+1].Is("g.the", "g.it") && !previous.IsGrammar() &&
+	return w.IsVerb() && !w.Bent && !w.Is("v.light") && i+1 < len(r.words) && r.words[i+1].Is("g.the", "g.it") && !previous.IsGrammar() && !previous.Pause &&
 		!previous.IsVerb() && !(Clause{Words: r.words[start:i]}).Has("g.ask", "g.not", "g.if", "g.denial") && !r.words[start].IsVerb()
 }
 
