@@ -1,3 +1,7 @@
+// These spare each hook a goroutine and some system calls at start-up.
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
+
 // Command gardefou is auto mode for coding agents: it lets routine work through, and stops what the user did
 // not ask for.
 package main
