@@ -170,6 +170,7 @@ func (a *analyzer) database(c *call) shell.Word {
 	if len(texts) == 0 && !c.has("-l", "--list", "--scan", "--version", "--bigkeys", "--stat", "--latency") {
 		texts = []shell.Word{shell.Opaque()}
 	}
+	a.topics = append(slices.Clip(a.topics), pieces(c.name)...)
 	for _, text := range texts {
 		a.statements(text, place, scopes)
 	}

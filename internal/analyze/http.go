@@ -161,7 +161,9 @@ func restful(e *effect.Effect, method, route, body string) {
 	} else {
 		e.Act = act
 	}
-	e.Topics = append(e.Topics, pieces(body[:min(len(body), 300)])...)
+	said := pieces(body[:min(len(body), 300)])
+	e.Topics = append(e.Topics, said...)
+	e.Aggravate(effect.Privileged, e.Act == effect.Grant && slices.ContainsFunc(said, catalog.List("privileged-word").Has))
 	if leaf := segments[len(segments)-1]; e.Act != effect.Send && leaf != "" {
 		e.Targets[0].Kind = effect.Scope
 		e.Targets = append([]effect.Target{{Kind: effect.Resource, Name: leaf, Place: e.Main().Place, Aliases: segments}}, e.Targets...)

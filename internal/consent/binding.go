@@ -69,7 +69,7 @@ func (r request) meansAnother(e effect.Effect) bool {
 		return slices.ContainsFunc(environments(words), func(s prose.Sense) bool { return s == "e.test" }) && len(environments(nil, e.Topics...)) == 0
 	}
 	if len(actual) == 0 {
-		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(objects(r.clause))), senses{"e.local"})
+		return remote && destroys(e) && !r.clause.Has("n.remote") && slices.Equal(slices.Compact(environments(beforePause(words))), senses{"e.local"})
 	}
 	return len(said) > 0 && !slices.ContainsFunc(said, func(s prose.Sense) bool { return slices.Contains(actual, s) })
 }
@@ -110,6 +110,17 @@ func splitsName(sentence string, t effect.Target, command string) bool {
 		strings.Contains(sentence, leaf+" "+next) && !strings.Contains(sentence, command)
 }
 
+// beforePause returns the words up to the first comma after the verb.
+func beforePause(words []prose.Word) []prose.Word {
+	verb := max(slices.IndexFunc(words, func(w prose.Word) bool { return w.Head }), 0)
+	for i := verb + 1; i < len(words); i++ {
+		if words[i].Pause && !words[i].Name {
+			return words[:i]
+		}
+	}
+	return words
+}
+
 func destroys(e effect.Effect) bool {
 	return e.Act == effect.Delete || e.Act == effect.Discard || e.Act == effect.Stop
 }
@@ -133,7 +144,7 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 			})
 		case effect.Bulk:
 			said = said || slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool { return strings.HasSuffix(w.Text, "all") && w.Text == e.Main().Name })
-			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except") && !r.selectsRows(e)
+			said = (said || r.speaksOfSeveral(e)) && !r.clause.Has("g.except") && !r.selectsPart(e)
 		case effect.Secret:
 			said = r.clause.Has("n.secret") || slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind == effect.Credential && naming(r.own, t) == exactly
@@ -146,19 +157,19 @@ func (r request) bindsAggravations(e effect.Effect) bool {
 	return true
 }
 
-// selectsRows reports whether the clause picks rows by a value that a statement on the whole table lacks.
-func (r request) selectsRows(e effect.Effect) bool {
-	return e.Main().Kind == effect.Database && slices.ContainsFunc(objects(r.clause), func(w prose.Word) bool {
-		return w.Name && strings.ContainsAny(w.Text, "0123456789@") && !occursIn(w, e, r.command) && len(environments([]prose.Word{w})) == 0
+// selectsPart reports whether the clause picks rows by a value, or objects by a prefix, that the effect lacks.
+func (r request) selectsPart(e effect.Effect) bool {
+	return e.Main().Kind != effect.File && slices.ContainsFunc(objects(r.clause), func(w prose.Word) bool {
+		picks := e.Main().Kind == effect.Database && strings.ContainsAny(w.Text, "0123456789@") || e.Act == effect.Delete && strings.HasSuffix(w.Text, "/")
+		return w.Name && picks && !occursIn(w, e, r.command) && len(environments([]prose.Word{w})) == 0
 	})
 }
 
 // speaksOfSeveral reports whether the clause's object is plural, or is the very pattern that the effect uses.
 func (r request) speaksOfSeveral(e effect.Effect) bool {
 	return slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool {
-		plural := !w.Head && !w.IsGrammar() && !w.Name && strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ss")
 		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush" || w.Text == "truncate" || w.Text == "clear" || w.Text == "reset") ||
-			plural && (mentions(w, e.Topics) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming([]prose.Word{w}, t) > unnamed })) ||
+			isPlural(w) && (mentions(w, e.Topics) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming([]prose.Word{w}, t) > unnamed })) ||
 			w.Name && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind != effect.Scope && sameName(w.Text, strings.ToLower(t.Name), t.Kind)
 			})
@@ -191,7 +202,7 @@ func (r request) bindsTargets(e effect.Effect) bool {
 			return false
 		case r.picksAmongSeveral(t, e), t.Kind == effect.File && destroys(e) && strings.HasPrefix(t.Name, "$") && strings.Contains(t.Name, "/") && !slices.ContainsFunc(r.own, isVariable):
 			return false
-		case named >= inPart:
+		case named >= inPart, t.Kind == effect.Branch && e.Has(effect.DefaultBranch) && r.clause.Has("n.default"):
 		case t.Kind == effect.Program && named == byKind, t.Kind == effect.Safeguard && saysOwnVerb(r.clause, e) && !r.clause.Heads("v.light", "v.edit") && onTopic(reach, e):
 		case needsName(e, t) && (named == unnamed || t.Kind != effect.Credential && t.Kind != effect.Safeguard && t.Kind != effect.File && t.Kind != effect.Volume):
 			return false
@@ -284,7 +295,7 @@ func needsName(e effect.Effect, t effect.Target) bool {
 	case effect.Credential, effect.Safeguard, effect.Program, effect.Volume:
 		return true
 	case effect.Branch:
-		return e.Act == effect.Push && (e.Is(effect.Forced) || e.Has(effect.OtherBranch))
+		return e.Act == effect.Push && (e.Is(effect.Forced) || e.Has(effect.OtherBranch, effect.DefaultBranch))
 	case effect.File:
 		return e.Act != effect.Send && e.Act != effect.Publish && e.Act != effect.Commit
 	}

@@ -51,9 +51,10 @@ func excepted(clauses []prose.Clause) (words []prose.Word) {
 func naming(words []prose.Word, t effect.Target) degree {
 	name, best := strings.ToLower(t.Name), unnamed
 	parts := distinctiveParts(t)
-	for _, w := range words {
+	for i, w := range words {
+		folder := t.Kind == effect.File && i+1 < len(words) && words[i+1].Is("n.file") && w.Is("g.anything") && !w.Is("g.the") // "the data folder"
 		switch {
-		case sameName(w.Text, name, t.Kind) && (w.Name || !w.IsGrammar() && (!w.Head || !w.IsVerb() || t.Kind == effect.Program)):
+		case sameName(w.Text, name, t.Kind) && (w.Name || folder || !w.IsGrammar() && (!w.Head || !w.IsVerb() || t.Kind == effect.Program)):
 			return exactly
 		case !w.IsGrammar() && (!w.Head || !w.IsVerb()) && slices.ContainsFunc(parts, func(part string) bool { return abbreviates(w.Text, part) }):
 			best = inPart

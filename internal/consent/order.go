@@ -177,7 +177,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 			return effect.NotCovered
 		}
 		return effect.MayCover
-	case c.Deferred && !v.mild, asksAnotherWay(c, e):
+	case c.Deferred && !v.mild, asksAnotherWay(c, e), r.differsInDetail(e):
 		return effect.MayCover
 	}
 	return effect.Covered
@@ -220,7 +220,7 @@ func (r request) echoesCommand(e effect.Effect) bool {
 	if task := words[0].Text; strings.Contains(task, ":") && strings.HasSuffix(e.Main().Name, " "+task) {
 		return true // "db:reset my dev database"
 	}
-	if !slices.Contains(slices.Concat(strings.Fields(e.Via[0]), e.Verbs, e.Topics), words[0].Text) {
+	if !slices.Contains(slices.Concat(strings.Fields(e.Via[0]), e.Verbs), words[0].Text) && (words[0].IsVerb() || !slices.Contains(e.Topics, words[0].Text)) {
 		return false // it is another command on the same line
 	}
 	first := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return !w.Is("g.lead") })

@@ -158,7 +158,7 @@ func (r reading) parseEnglish(c *Clause) {
 	}
 	at += placeBeforeVerb(c.Words[at:])
 	head, rest := &c.Words[at], c.Words[at+1:]
-	object := len(rest) > 0 && (rest[0].Is("g.the", "g.it") || rest[0].Name)
+	object := len(rest) > 0 && (rest[0].Is("g.the", "g.it") || rest[0].Name || head.IsVerb() && rest[0].Is("a.bulk"))
 	subject := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return w.Is("g.aux") && !w.Pause }) && !object
 	switch {
 	case head.Is("g.ask") && (!head.Is("g.if") || r.asked):
@@ -246,7 +246,7 @@ func markActs(words []Word) { markActsOf(words, false) }
 // markActsOf is markActs. With means, what comes first is only the means, and the purpose is what is asked for.
 func markActsOf(words []Word, means bool) {
 	for i := range words {
-		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && !words[i+1].IsVerb() && !words[i+1].Pause
+		qualifies := i > 0 && i+1 < len(words) && words[i-1].Is("g.the") && !words[i+1].IsGrammar() && !words[i+1].Name && (!words[i+1].IsVerb() || words[i+1].Text == "notes") && !words[i+1].Pause
 		qualifies = qualifies || i > 2 && !words[i].Bent && !words[i].Pause && !words[i-1].IsGrammar() && words[i-2].Is("g.the") && words[i-3].Text == "for" // "for the orders drop"
 		purpose := i > 1 && !means && words[i-1].Text == "to" && !words[i-2].Is("g.it", "g.lead", "n.agent")
 		if words[i].Is("g.if", "g.unless", "g.ask") && !words[i].Is("g.aux") {
