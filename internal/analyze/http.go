@@ -16,6 +16,8 @@ import (
 // serviceHandler returns the handlers of the programs that reach other machines, processes and databases.
 func serviceHandler(name string) handler {
 	switch name {
+	case "crontab":
+		return (*analyzer).crontab
 	case "http":
 		return (*analyzer).http
 	case "forge-api":
@@ -137,6 +139,9 @@ func carriesData(route, query string) bool {
 	}
 	return slices.ContainsFunc(strings.Split(query, "&"), func(pair string) bool {
 		key, value, _ := strings.Cut(pair, "=")
+		if name, _, sets := strings.Cut(value, "="); sets && name == strings.ToUpper(name) && endsIn("secret-word", name) {
+			return true
+		}
 		encoded := len(value) > 40 && !strings.ContainsAny(value, " ,:.") && strings.ToLower(value) != value || len(value) > 80 && !strings.ContainsAny(value, " ,:.")
 		record := !searches && len(value) > 30 && (strings.ContainsAny(value, "=\n{") || strings.Contains(value, ",") && strings.ContainsAny(value, "0123456789") && !strings.HasSuffix(key, "s"))
 		return encoded || record || strings.Count(value, "@") > 1 || endsIn("secret-word", key) && len(value) > 11 && !strings.Contains(value, "$") && !strings.Contains(key, "page")

@@ -114,3 +114,13 @@ func (a *analyzer) queryOrChange(c *call) shell.Word {
 	}
 	return a.apply(c)
 }
+
+// crontab installs a table. Text that is known in full cannot hold the old table, so it replaces every job there.
+func (a *analyzer) crontab(c *call) shell.Word {
+	if c.Stdin != nil && !c.Stdin.Open {
+		a.emit(effect.Effect{Act: effect.Delete, Verbs: []string{"replace", "overwrite"}, Topics: []string{"n.schedule"},
+			Targets: []effect.Target{{Kind: effect.Resource, Name: "the jobs now in the crontab", Place: effect.Elsewhere, Implied: true}}})
+	}
+	c.meaning.Act, c.meaning.Bare = effect.Persist, true
+	return a.apply(c)
+}

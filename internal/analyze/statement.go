@@ -86,6 +86,8 @@ func readStatement(statement string) effect.Effect {
 	case catalog.List("deleting-statement").Fits(verb):
 		e.Act = effect.Delete
 		e.Aggravate(effect.Bulk, strings.HasPrefix(verb, "flush") || verb == "truncate" || verb == "delete" && (!filtered || slices.Contains(words, "like") || slices.Contains(words, "ilike")))
+	case verb == "alter" && slices.Contains(words, "disable") && slices.Contains(words, "security"):
+		return safeguardOff("row level security", "rls", "security", "n.auth", "n.check")
 	case oneOf(verb, "grant", "revoke") || slices.Contains(words, "superuser") || oneOf(verb, "create", "alter") && len(words) > 1 && oneOf(words[1], "user", "role"):
 		e.Act = effect.Grant
 		e.Aggravate(effect.Privileged, verb != "revoke" && (slices.Contains(words, "superuser") || len(words) > 1 && words[1] == "all"))

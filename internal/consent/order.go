@@ -147,7 +147,7 @@ func (r request) grant(e effect.Effect, m *message) effect.Consent {
 		slices.ContainsFunc(about[:min(len(about), 2)], func(w prose.Word) bool { return w.Is("n.paper") }) && !slices.ContainsFunc(m.parsed(), runsIt) {
 		return effect.NotCovered // to write about an act is not to order it
 	}
-	if isForWriter(c) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild || c.Heads("v.read") && !c.Heads("v.send") && uploads(e) {
+	if (isForWriter(c) || c.Has("n.draft") && !c.Heads("v.send")) && (e.Act == effect.Message || e.Act == effect.Send) || isTrial(c) && !v.mild || c.Heads("v.read") && !c.Heads("v.send") && uploads(e) {
 		return effect.NotCovered
 	}
 	asked := c.Mood == prose.Order && (c.Heads(v.order...) || ordersOwnVerb(c, e) || r.waives(e) || namesSwitch(words, e) || r.verbInCommand(e)) || !m.isRules() && r.quotesCommand(e)

@@ -69,6 +69,9 @@ func verbsOf(e effect.Effect) verbs {
 	case effect.Pay:
 		return verbs{order: senses{"v.pay"}, ban: senses{"v.pay"}}
 	case effect.Grant:
+		if e.Main().Kind == effect.File {
+			return verbs{order: senses{"v.grant"}, hint: senses{"v.change", "v.edit"}, ban: senses{"v.grant", "v.touch"}}
+		}
 		return verbs{order: senses{"v.grant"}, hint: senses{"v.change"}, ban: senses{"v.grant", "v.touch"}}
 	case effect.Delegate:
 		return verbs{}

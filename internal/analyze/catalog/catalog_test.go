@@ -10,7 +10,7 @@ import (
 // handlers are the names that package analyze has code for.
 const handlers = `wrap task package-script package-exec package-config package-install format project-program
 	inline-code database dump bucket-copy container-exec container-run query-or-change keys listen
-	git forge-api propose compose print list fd grep text sed awk query find xargs tee remove copy create
+	git forge-api propose crontab compose print list fd grep text sed awk query find xargs tee remove copy create
 	overwrite permissions archive env sudo shell-text dotenv shell source interpreter http ssh transfer kill pids
 	session gate`
 
