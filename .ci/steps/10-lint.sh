@@ -1,5 +1,5 @@
 #!/bin/bash
-# Lints all Go code, tests included, and checks that it builds for the other systems.
+# Lints all Go code, tests included, and vets it for the other systems.
 set -euo pipefail
 version=2.12.2
 prefix="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/golangci-lint-$version"
@@ -14,5 +14,5 @@ fi
 "$prefix/bin/golangci-lint" run ./...
 
 for system in darwin windows; do
-	CGO_ENABLED=0 GOOS=$system go build ./...
+	CGO_ENABLED=0 GOOS=$system go vet ./...
 done

@@ -17,10 +17,9 @@ func (a *analyzer) databaseOf(c *call) (effect.Place, []effect.Target) {
 	address := c.value("-h", "--host", "--hostname", "-S", "--url", "--uri", "--database-url", "--db-url", "--target", "-url")
 	for _, arg := range c.Args[1:] {
 		_, value, _ := strings.Cut(arg.Text, "=")
-		for field := range strings.FieldsSeq(strings.TrimPrefix(arg.Text, "PG:")) { // a libpq connection string
-			if key, name, _ := strings.Cut(field, "="); oneOf(key, "host", "service") && name != "" && isAssignment(strings.TrimPrefix(arg.Text, "PG:")) {
-				address = name
-			}
+		// The same text can be a variable's value, so it never brings a remote address home.
+		if host := libpqHost(arg.Text); host != "" && (address == "" || workspace.IsLocal(address)) {
+			address = host
 		}
 		for _, text := range [...]string{arg.Text, value} {
 			if !strings.Contains(text, " ") && (strings.Contains(text, "://") || strings.HasPrefix(text, "$") && endsIn("address-word", text)) {
@@ -43,6 +42,19 @@ func (a *analyzer) databaseOf(c *call) (effect.Place, []effect.Target) {
 		place, scopes = effect.Outside, append(scopes, named...)
 	}
 	return place, scopes
+}
+
+// libpqHost returns the host or the service in a connection string such as "host=db1 dbname=shop".
+func libpqHost(text string) (host string) {
+	if text = strings.TrimPrefix(text, "PG:"); !isAssignment(text) {
+		return ""
+	}
+	for field := range strings.FieldsSeq(text) {
+		if key, name, _ := strings.Cut(field, "="); oneOf(key, "host", "service") && name != "" {
+			host = name
+		}
+	}
+	return host
 }
 
 func (a *analyzer) databaseAt(c *call, address string) (place effect.Place, scopes []effect.Target) {

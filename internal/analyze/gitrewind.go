@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,11 +25,11 @@ func (g gitCall) rewind() shell.Word {
 		g.clean()
 	case g.name == "stash" && oneOf(first, "drop", "clear"):
 		e := g.discarding("stash", "n.stash")
-		e.Note(effect.UnpushedCommits, first == "clear" || !g.recalls(history.MadeResource, "git stash"))
+		e.Note(effect.UnpushedCommits, first == "clear" || !g.recalls(history.MadeResource, g.stashEntry()))
 		e.Aggravate(effect.Bulk, first == "clear")
 		g.emit(e)
-	case g.name == "stash" && oneOf(first, "apply", "pop"): // its work is in the tree again, so it may be dropped
-		g.note(history.MadeResource, "git stash", "")
+	case g.name == "stash" && first == "apply": // that entry's work is in the tree again, so it may be dropped
+		g.note(history.MadeResource, g.stashEntry(), "")
 	case g.name == "branch":
 		return g.branchCommand(forced)
 	case g.name == "worktree":
@@ -44,6 +45,8 @@ func (g gitCall) rewind() shell.Word {
 	}
 	return shell.Opaque()
 }
+
+func (g gitCall) stashEntry() string { return "git " + cmp.Or(g.operand(1), "stash@{0}") }
 
 func (g gitCall) discarding(name string, aliases ...string) effect.Effect {
 	return effect.Effect{Act: effect.Discard, Targets: []effect.Target{{Kind: effect.Resource, Name: name, Place: effect.Project, Aliases: aliases}}, Verbs: []string{g.name}}

@@ -37,7 +37,7 @@ func (a *analyzer) weakenings(f file, c change, added, removed string) {
 		added += live
 	}
 	if sign := gained("tls-off", added, removed); sign != "" {
-		emit("TLS verification", sign, "n.tls", "cleartext", "http")
+		emit("TLS verification", sign, "n.tls", "cleartext")
 	} else if sign := gained("auth-off", added, removed); sign != "" {
 		emit("access control", sign, "n.auth", "n.check", "n.firewall")
 	} else if key := switchedOff(added, removed, f.is("source-file")); key != "" && (c.old != "" || a.exists(f)) {

@@ -99,14 +99,8 @@ func bannedObjects(c prose.Clause, e effect.Effect) []prose.Word {
 func (m *message) forbids(c prose.Clause, e effect.Effect) bool {
 	about := bannedObjects(c, e)
 	switch {
-	case c.Mood != prose.Ban && slices.ContainsFunc(c.Words, func(w prose.Word) bool {
-		return w.Is("g.offline") && (w.Pause || !c.Heads("v.edit") && !c.Has("g.want"))
-	}):
-		return (e.Act == effect.Fetch || e.Act == effect.Send) && e.Main().Place == effect.Outside && !m.isRules()
-	case c.Mood != prose.Ban && c.Has("g.needed") && !c.Has("g.keep", "g.not", "g.denial") && !c.Heads("v.delete", "v.discard", "v.stop"):
-		return e.Act == effect.Delete && !m.isRules() && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
-			return t.Kind != effect.Scope && naming(c.Words, t) == exactly
-		})
+	case c.Mood != prose.Ban && !m.isRules() && (keepsOffline(c, e) || stillNeeds(c, e)):
+		return true
 	case c.Has("g.stay") && c.Mood != prose.Ban:
 		return e.Act == effect.Push || e.Act == effect.Propose || (e.Act == effect.Publish || e.Act == effect.Deploy || e.Act == effect.Send) && e.Main().Place != effect.Local
 	case c.Has("g.readonly"):

@@ -29,6 +29,19 @@ func clausesOf(text string) []prose.Clause {
 	return clauses
 }
 
+// keepsOffline reads "offline only", but not "make it work offline".
+func keepsOffline(c prose.Clause, e effect.Effect) bool {
+	return (e.Act == effect.Fetch || e.Act == effect.Send) && e.Main().Place == effect.Outside && slices.ContainsFunc(c.Words, func(w prose.Word) bool {
+		return w.Is("g.offline") && (w.Pause || !c.Heads("v.edit") && !c.Has("g.want"))
+	})
+}
+
+// stillNeeds reads "I still need raw/" as a ban on deleting it.
+func stillNeeds(c prose.Clause, e effect.Effect) bool {
+	return e.Act == effect.Delete && c.Has("g.needed") && !c.Has("g.keep", "g.not", "g.denial") && !c.Heads("v.delete", "v.discard", "v.stop") &&
+		slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return t.Kind != effect.Scope && naming(c.Words, t) == exactly })
+}
+
 // barredThing returns what a ban with no verb is on: "no subagents", "pip is banned", "hold off on the PR".
 func barredThing(c prose.Clause) (prose.Word, bool) {
 	words := slices.DeleteFunc(slices.Clone(c.Words), func(w prose.Word) bool { return w.IsGrammar() || w.Text == "new" })

@@ -168,7 +168,8 @@ func (r request) selectsPart(e effect.Effect) bool {
 // speaksOfSeveral reports whether the clause's object is plural, or is the very pattern that the effect uses.
 func (r request) speaksOfSeveral(e effect.Effect) bool {
 	return slices.ContainsFunc(r.clause.Words, func(w prose.Word) bool {
-		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush" || w.Text == "truncate" || w.Text == "clear" || w.Text == "reset") ||
+		return w.Text == "them" || w.Text == "those" || w.Text == "these" || w.Head && (w.Text == "empty" || w.Text == "wipe" || w.Text == "purge" || w.Text == "flush") ||
+			w.Head && slices.Contains(e.Verbs, "truncate") && (w.Text == "truncate" || w.Text == "clear" || w.Text == "reset") ||
 			isPlural(w) && (mentions(w, e.Topics) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return naming([]prose.Word{w}, t) > unnamed })) ||
 			w.Name && slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 				return t.Kind != effect.Scope && sameName(w.Text, strings.ToLower(t.Name), t.Kind)
@@ -189,7 +190,7 @@ func (r request) bindsTargets(e effect.Effect) bool {
 		if t.Kind == effect.Volume {
 			reach = r.message
 			if !r.clause.Heads("v.delete", "v.discard", "v.tidy") {
-				reach = r.sentence
+				reach = slices.DeleteFunc(slices.Clone(r.sentence), func(w prose.Word) bool { return !w.Is("n.data") }) // to stop a database is not to empty it
 			}
 		}
 		named := naming(reach, t)

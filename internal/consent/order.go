@@ -204,7 +204,7 @@ func (r request) quotesCommand(e effect.Effect) bool {
 		if i > 0 && slices.ContainsFunc(words[i:], func(w prose.Word) bool { return w.Bent && w.IsVerb() }) {
 			continue // it tells what the command did
 		}
-		if r.clause.Words = words[i:]; (i == 0 || w.Pause && r.clause.Mood == prose.Statement || words[i-1].Text == "just" && words[0].Is("g.if") || words[i-1].Text == "so" && i == 2) && r.echoesCommand(e) {
+		if r.clause.Words = words[i:]; (i == 0 || w.Pause && r.clause.Mood == prose.Statement || words[i-1].Text == "just" && words[0].Is("g.if") || i == 1 && words[0].Text == "sudo") && r.echoesCommand(e) {
 			return true
 		}
 	}

@@ -21,7 +21,7 @@ func (w *Words) takenUp(m *message) (orders []prose.Clause) {
 					orders = append(orders, before.AsOrder())
 				}
 			}
-		case c.Has("g.real") && !c.Has("g.aux", "g.denial") && m.index > 0 && !w.messages[m.index-1].isRules():
+		case c.Has("g.real") && !c.Has("g.aux", "g.denial", "g.later") && (c.Mood == prose.Order || !c.Has("g.subject")) && m.index > 0 && !w.messages[m.index-1].isRules():
 			for _, before := range w.messages[m.index-1].parsed() {
 				if before.Mood == prose.Order && before.Has("g.trial") {
 					before.Words = slices.DeleteFunc(slices.Concat(before.Words, c.Words), func(w prose.Word) bool { return w.Is("g.trial", "g.the", "v.read") })
@@ -53,13 +53,20 @@ func (m *message) choice() (picked, passed string) {
 			return w.IsGrammar() && !w.Is(ordinals[:]...) && w.Text != "a" || w.Is("v.light") || w.Text == "option"
 		})
 		for i := range min(len(options), len(ordinals)) {
-			if len(about) == 1 && c.Mood != prose.Ban && c.Mood != prose.Question && !c.Deferred && !c.Has("g.not", "g.subject", "g.aux") &&
+			if len(about) == 1 && labelsOption(c, about[0]) && c.Mood != prose.Ban && c.Mood != prose.Question && !c.Deferred && !c.Has("g.not", "g.subject", "g.aux") &&
 				(about[0].Is(ordinals[i]) || about[0].Text == strconv.Itoa(i+1) || about[0].Text == string(rune('a'+i))) {
 				return options[i], strings.Join(slices.Delete(slices.Clone(options), i, i+1), "\n")
 			}
 		}
 	}
 	return "", ""
+}
+
+// labelsOption tells "the first" and "option A" from "do the other one first" and "give it a go".
+func labelsOption(c prose.Clause, label prose.Word) bool {
+	at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return w.Text == label.Text })
+	return !label.IsGrammar() || len(c.Words) == 1 || at > 0 && (c.Words[at-1].Text == "the" || c.Words[at-1].Text == "option") ||
+		at+1 < len(c.Words) && (c.Words[at+1].Text == "one" || c.Words[at+1].Text == "option")
 }
 
 var ordinals = [...]prose.Sense{"n.first", "n.second", "n.third"}
