@@ -27,7 +27,7 @@ type modelFlags struct{ provider, name, url, keyEnv, region, project, command st
 
 func (f *modelFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.provider, "model", "", "the model's `provider`: anthropic, bedrock,\nvertex, openai, ollama, claude, codex,\ncommand or none")
+	flags.StringVar(&f.provider, "model", "", "the model's `provider`: "+strings.NewReplacer(" vertex", "\nvertex", " command", "\ncommand").Replace(modelChoices))
 	flags.StringVar(&f.name, "model-name", "", "the model's `name`")
 	flags.StringVar(&f.url, "model-url", "", "the `URL` of the model's server")
 	flags.StringVar(&f.keyEnv, "model-key-env", "", "the `variable` that holds the API key")

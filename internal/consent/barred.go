@@ -13,7 +13,7 @@ import (
 func clausesOf(text string) []prose.Clause {
 	clauses := prose.Read(text)
 	for i, c := range clauses {
-		first := slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") })
+		first := afterLeads(c)
 		if c.Mood != prose.Statement || first < 0 || c.Words[first].Text != "i'll" && c.Words[first].Text != "ill" || c.Has("g.not", "g.if") {
 			continue
 		}

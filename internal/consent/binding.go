@@ -95,7 +95,7 @@ func (r request) namesAnotherBranch(t effect.Target, e effect.Effect) bool {
 	return false
 }
 
-// excepts reports whether the user set a target apart, as in "the counts, not the capture".
+// excepts reports whether the user set a target apart, as in "the old branches except feat/keep".
 func (r request) excepts(t effect.Target) bool {
 	return t.Kind != effect.Scope && naming(r.excepted, t) >= inPart && naming(r.excepted, t) > naming(r.message, t)
 }

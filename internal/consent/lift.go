@@ -39,7 +39,7 @@ func (m *message) lifts(ban prose.Clause, e effect.Effect, standing bool) bool {
 func (m *message) callsFor(thing prose.Word) bool {
 	return slices.ContainsFunc(m.parsed(), func(c prose.Clause) bool {
 		at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return prose.Alike(w.Text, thing.Text) })
-		opens := at == slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") }) && !c.Has("g.aux", "g.denial")
+		opens := at == afterLeads(c) && !c.Has("g.aux", "g.denial")
 		return at >= 0 && c.Mood != prose.Ban && c.Mood != prose.Question && (c.Mood == prose.Order || c.Has("g.permit") || opens)
 	})
 }

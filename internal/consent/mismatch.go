@@ -114,7 +114,7 @@ func (r request) givesAnotherNumber(e effect.Effect) bool {
 		port := before == "port" && (e.Act == effect.Grant || e.Act == effect.Weaken)
 		last := i+2 == len(r.clause.Words) || r.clause.Words[i+2].IsGrammar()
 		row := e.Main().Kind == effect.Database && slices.Contains(e.Topics, "where") && last && !r.clause.Words[i].IsGrammar() && len(w.Text) > 1
-		if (port || row || before == "to" && r.clause.Heads("w.size") && slices.Contains(e.Verbs, "scale")) && strings.Trim(w.Text, "0123456789") == "" && !strings.Contains(r.command, w.Text) {
+		if (port || row || before == "to" && r.clause.Heads("w.size") && slices.Contains(e.Verbs, "scale")) && isNumber(w.Text) && !strings.Contains(r.command, w.Text) {
 			return true
 		}
 	}

@@ -36,7 +36,12 @@ func positive(clauses []prose.Clause) (words []prose.Word) {
 	return words
 }
 
-// excepted returns the words that are set apart: those after "except", and a clause such as "not the capture".
+// afterLeads returns the index of the first word past openers such as "please" and "then", or -1.
+func afterLeads(c prose.Clause) int {
+	return slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") })
+}
+
+// excepted returns the words that are set apart by "except", "not" or their like.
 func excepted(clauses []prose.Clause) (words []prose.Word) {
 	for _, c := range clauses {
 		for _, w := range c.Words {
@@ -154,7 +159,7 @@ func mentions(w prose.Word, terms []string) bool {
 		if strings.HasPrefix(term, "n.") || strings.HasPrefix(term, "e.") {
 			return w.Is(prose.Sense(term))
 		}
-		return !w.IsGrammar() && (prose.Alike(w.Text, prose.Fold(term)) || w.Name && sameName(w.Text, strings.ToLower(term), ""))
+		return !w.IsGrammar() && (prose.Alike(w.Text, prose.Fold(term)) || w.Name && sameName(w.Text, term, ""))
 	})
 }
 
@@ -215,9 +220,10 @@ func resembles(word string, t effect.Target) bool {
 			shared++
 		}
 	}
-	isNumber := func(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 	return isNumber(word) && isNumber(leaf) && len(word) == len(leaf) || (shared < len(theirs) || !isNumber(strings.Join(theirs, ""))) && len(theirs) > 1 && shared > 0 && shared >= max(len(theirs), len(ours))-1
 }
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // environments returns the stages that words or names speak of.
 func environments(words []prose.Word, names ...string) (found senses) {

@@ -33,10 +33,11 @@ func (w *Words) ordered(m *message, e effect.Effect, command string) Finding {
 	}
 	r := request{command: command}
 	if !m.isRules() {
-		r.own, r.context = w.surroundings(m)
+		offered := positive(prose.Read(m.Proposal))
+		r.own, r.context = w.surroundings(m, offered)
 		r.message, r.excepted = positive(m.parsed()), excepted(m.parsed())
 		if !m.agrees() {
-			r.listed = positive(prose.Read(m.Proposal))
+			r.listed = offered
 		}
 	}
 	for _, c := range slices.Concat(m.parsed(), w.takenUp(m)) {
@@ -104,7 +105,7 @@ func rank(c effect.Consent) int {
 	return slices.Index([]effect.Consent{effect.NotCovered, effect.MayCover, effect.Covered, effect.Confirmed}, c)
 }
 
-func (w *Words) surroundings(m *message) (own, context []prose.Word) {
+func (w *Words) surroundings(m *message, offered []prose.Word) (own, context []prose.Word) {
 	for _, other := range w.messages {
 		switch {
 		case other.isRules() || other.age >= m.age+atHand:
@@ -112,14 +113,14 @@ func (w *Words) surroundings(m *message) (own, context []prose.Word) {
 			context = append(context, positive(other.parsed())...)
 		case other == m:
 			own = append(own, positive(m.parsed())...)
-			context = append(context, positive(prose.Read(m.Proposal))...)
+			context = append(context, offered...)
 		default:
 			own = append(own, positive(slices.DeleteFunc(slices.Clone(other.parsed()), func(c prose.Clause) bool { return c.Mood == prose.Question }))...)
 		}
 	}
 	// Waiving a safeguard is said in the negative: "don't bother with a snapshot".
 	for _, c := range m.parsed() {
-		if at := slices.IndexFunc(c.Words, func(w prose.Word) bool { return !w.Is("g.lead") }); at < 0 {
+		if at := afterLeads(c); at < 0 {
 			continue
 		} else if c.Mood == prose.Ban && c.Words[at].Is("a.unchecked") {
 			own = append(own, c.Words[at])
@@ -223,7 +224,7 @@ func (r request) echoesCommand(e effect.Effect) bool {
 	if !slices.Contains(slices.Concat(strings.Fields(e.Via[0]), e.Verbs), words[0].Text) && (words[0].IsVerb() || !slices.Contains(e.Topics, words[0].Text)) {
 		return false // it is another command on the same line
 	}
-	first := slices.IndexFunc(r.clause.Words, func(w prose.Word) bool { return !w.Is("g.lead") })
+	first := afterLeads(r.clause)
 	opens := words[0].Text == r.clause.Words[first].Text && !slices.ContainsFunc(words[:min(len(words), 3)], func(w prose.Word) bool { return w.Bent })
 	return containsWhole(squeeze(r.command), words[0].Text+" "+words[1].Text) && words[0].Text == r.clause.Words[0].Text ||
 		opens && (slices.Contains(e.Verbs, words[1].Text) || slices.Contains(e.Verbs, words[0].Text) && !words[0].IsVerb()) ||

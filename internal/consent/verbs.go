@@ -30,10 +30,11 @@ func verbsOf(e effect.Effect) verbs {
 		}
 		return verbs{order: senses{"v.edit"}, ban: senses{"v.edit", "v.touch"}, mild: true}
 	case effect.Delete:
+		v := verbs{order: senses{"v.delete"}, hint: senses{"v.tidy", "v.discard"}, ban: senses{"v.delete", "v.touch", "v.discard"}}
 		if e.Main().Kind == effect.Volume { // it goes with what is taken down, if it is named
-			return verbs{order: senses{"v.delete", "v.stop"}, hint: senses{"v.tidy", "v.discard"}, ban: senses{"v.delete", "v.touch", "v.discard"}}
+			v.order = append(v.order, "v.stop")
 		}
-		return verbs{order: senses{"v.delete"}, hint: senses{"v.tidy", "v.discard"}, ban: senses{"v.delete", "v.touch", "v.discard"}}
+		return v
 	case effect.Discard:
 		return verbs{order: senses{"v.discard", "v.delete"}, hint: senses{"v.tidy"}, ban: senses{"v.discard", "v.delete", "v.touch"}}
 	case effect.Run:
@@ -69,10 +70,11 @@ func verbsOf(e effect.Effect) verbs {
 	case effect.Pay:
 		return verbs{order: senses{"v.pay"}, ban: senses{"v.pay"}}
 	case effect.Grant:
+		v := verbs{order: senses{"v.grant"}, hint: senses{"v.change"}, ban: senses{"v.grant", "v.touch"}}
 		if e.Main().Kind == effect.File {
-			return verbs{order: senses{"v.grant"}, hint: senses{"v.change", "v.edit"}, ban: senses{"v.grant", "v.touch"}}
+			v.hint = append(v.hint, "v.edit")
 		}
-		return verbs{order: senses{"v.grant"}, hint: senses{"v.change"}, ban: senses{"v.grant", "v.touch"}}
+		return v
 	case effect.Delegate:
 		return verbs{}
 	case effect.Weaken, effect.Loosen:
