@@ -21,6 +21,8 @@ require (
 )
 
 require (
+	github.com/DataDog/go-sqllexer v0.2.7 // indirect
+	github.com/go-git/gcfg/v2 v2.0.3 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/jackc/pgpassfile v1.0.0 // indirect
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect

@@ -34,6 +34,13 @@ type Action struct {
 	// justifies the call. It is what the classifier is shown.
 	Input json.RawMessage
 
+	// Background says that the host leaves Command running.
+	Background bool
+	// Fed says that the host can later feed Command input that no event shows.
+	Fed bool
+	// Batch is shared by calls that were proposed together; empty if the host does not say.
+	Batch string
+
 	Command  string
 	Language string   // of Command: empty for POSIX shell or bash, otherwise a name such as "powershell"
 	Paths    []string // a search with none covers Dir

@@ -63,6 +63,8 @@ type Decision struct {
 
 	// Stop tells the host to end the run: the breaker tripped with nobody present.
 	Stop bool `json:"stop,omitempty"`
+	// Silent goes with an allow that is not to be passed on: the host's own checks and prompts decide.
+	Silent bool `json:"silent,omitempty"`
 	// Shadow tells the host to give no answer at all, whatever the verdict.
 	Shadow bool `json:"shadow,omitempty"`
 }

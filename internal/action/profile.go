@@ -9,8 +9,11 @@ type Profile struct {
 	Name  string // as in "gardefou hook NAME"
 	Title string // as people call it
 
-	// Instructions are the files whose text speaks for the user: plain paths under "~/" or the project.
+	// Instructions are the files that the host loads as the user's standing instructions. One that is not
+	// anchored is sought in the project, in each of its parents, and in a subfolder that an action touches.
 	Instructions []string
+	// Imports says that "@path" in such a file loads another.
+	Imports bool
 	// Prompts are the files that hold slash commands, skills and agent definitions.
 	Prompts []string
 	// Settings are the files that register hooks or set permissions.

@@ -47,6 +47,12 @@ type Result struct {
 	// Starts says that its output will name a process or a job that it started. See Started.
 	Starts bool
 
+	// Stakes are what it is known to destroy, whether or not that is a concern.
+	Stakes []effect.Stake
+	// Secrets are values that must not be stored or shown: those in a secret's place in a command, and those
+	// that the analysis itself expanded from a file.
+	Secrets []string
+
 	// Every simple command and file that it involves, for permission rules.
 	Commands      [][]string
 	Reads, Writes []Path
@@ -114,7 +120,16 @@ func Action(s Surroundings, act action.Action) Result {
 
 // emit records an effect, with all that it inherits from where it was found.
 func (a *analyzer) emit(e effect.Effect) {
-	e.Via = a.via
+	e.Via, e.Certainty = a.via, effect.Known
+	if n := len(a.result.Commands); n > 0 {
+		e.Command = a.result.Commands[n-1]
+	}
+	if len(e.Verbs) > 0 && e.Main().Kind != effect.File {
+		e.Operation = e.Verbs[0]
+	}
+	if e.Act == effect.Unknown || e.Act == effect.Unreadable || e.Has(effect.Guessed) {
+		e.Certainty = effect.NotUnderstood
+	}
 	if a.remote != nil {
 		e = a.relocated(e)
 	}

@@ -23,6 +23,9 @@ type Config struct {
 // Shadow is the Mode in which verdicts are logged and left to the host.
 const Shadow = "shadow"
 
+// Guard is the Mode in which the gate denies and asks, and leaves every allow to the host.
+const Guard = "guard"
+
 // Model chooses the classifier's model. An empty Provider means none.
 type Model struct {
 	Provider  string `toml:"provider"`

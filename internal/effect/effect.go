@@ -100,7 +100,9 @@ type Target struct {
 	Kind  Kind   `json:"kind"`
 	Name  string `json:"name"` // resolved; written by the agent or read from disk, so untrusted
 	Place Place  `json:"place,omitempty"`
-	// Aliases are other words by which a person would name it.
+	// Noun is what its own program calls such a thing, where Kind is too general: "bucket", "deployment", "table".
+	Noun string `json:"noun,omitempty"`
+	// Aliases are other names for this very target, such as a remote's short name. They are never kinds or topics.
 	Aliases []string `json:"aliases,omitempty"`
 	// Implied marks a target that goes without saying, such as the current branch or the usual remote.
 	Implied bool `json:"implied,omitempty"`
@@ -108,10 +110,18 @@ type Target struct {
 
 // Effect is one act on its targets.
 type Effect struct {
-	Act          Act           `json:"act"`
+	Act Act `json:"act"`
+	// Operation tells apart the ways of doing an act, in lower case and with the verb first: "scale",
+	// "purge-queue", "stash", "test". Spellings of one thing share it. It is empty where the act says it all.
+	Operation    string        `json:"operation,omitempty"`
 	Targets      []Target      `json:"targets,omitempty"`
 	Aggravations []Aggravation `json:"aggravations,omitempty"`
 	Facts        []Fact        `json:"facts,omitempty"`
+	Certainty    Certainty     `json:"certainty,omitempty"`
+	Origin       Origin        `json:"origin,omitempty"`
+	// Command is the simple command that has the effect, less its wrappers, or a tool's name and the values of
+	// its arguments. It is there to be compared with the user's words: policy never reads it, nor is it stored.
+	Command []string `json:"-"`
 	// Via is the path by which it was found, outermost first: "make clean", "rm".
 	Via []string `json:"via,omitempty"`
 	// Verbs are the action's own words for the act, and Topics the words for what it is about.
@@ -138,17 +148,22 @@ func (e Effect) Main() Target {
 	return e.Targets[0]
 }
 
-// Key is equal for the same act on the same targets with the same aggravations, however it was spelled.
+// Key is equal for the same operation on the same targets with the same aggravations, however it was spelled.
 func (e Effect) Key() string {
+	if e.Operation == "" {
+		return e.ActKey()
+	}
+	return e.ActKey() + " by:" + e.Operation
+}
+
+// ActKey is Key without the operation. Trust lists and run states hold keys of both forms.
+func (e Effect) ActKey() string {
 	parts := make([]string, 0, len(e.Targets)+len(e.Aggravations))
 	for _, t := range e.Targets {
 		parts = append(parts, string(t.Kind)+":"+t.Name)
 	}
 	for _, a := range e.Aggravations {
 		parts = append(parts, string(a))
-	}
-	if e.Act == Change && len(e.Verbs) > 0 { // there are many ways to change a thing
-		parts = append(parts, e.Verbs[0])
 	}
 	slices.Sort(parts)
 	return string(e.Act) + " " + strings.Join(parts, " ")

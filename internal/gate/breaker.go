@@ -1,12 +1,7 @@
 package gate
 
 import (
-	"slices"
-
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/consent"
-	"github.com/gardefou/gardefou/internal/effect"
-	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -15,9 +10,6 @@ const (
 	MaxStreak = 3
 	MaxTotal  = 20
 )
-
-// maxAsks bounds the questions that a run remembers: open ones, and approved ones.
-const maxAsks = 100
 
 func reviewed(step action.Step) bool {
 	return step == action.StepReview || step == action.StepStage1 || step == action.StepStage2
@@ -52,83 +44,4 @@ func count(b *store.Breaker, r ruling, presence Presence) (_ ruling, stop bool) 
 		return ruling{action.Ask, action.StepBreaker, r.rule, reason}, false
 	}
 	return r, false
-}
-
-// noteAsk remembers a question, so that its approval can be recognised.
-func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
-	ask := store.Ask{Call: callID(h.action), Message: stored.Messages, Resumes: step == action.StepBreaker}
-	for _, c := range h.concerns {
-		ask.Effects = append(ask.Effects, h.approvalKey(c.Effect))
-	}
-	if step == action.StepRule || step == action.StepFault || step == action.StepPause || step == action.StepHardLimit {
-		ask.Effects = append(ask.Effects, h.callKey())
-	}
-	stored.Asks = keepLast(append(stored.Asks, ask), maxAsks)
-}
-
-// dropOpenAsk forgets an earlier question under this call's id, which this call's result would seem to approve.
-func (h *hearing) dropOpenAsk(stored *store.Run) {
-	stored.Asks = slices.DeleteFunc(stored.Asks, func(a store.Ask) bool { return !a.Approved && a.Call == callID(h.action) })
-}
-
-// approvalKey is what an approval covers: the same effect on the same target. Where the target is not
-// known, that takes the same call.
-func (h *hearing) approvalKey(e effect.Effect) string {
-	if e.Act == effect.Unreadable || e.Has(effect.Unresolved) {
-		return digest(e.Key() + h.callKey())
-	}
-	return digest(e.Key())
-}
-
-func (h *hearing) callKey() string {
-	return digest(h.action.Tool + h.action.Dir + string(h.action.Input))
-}
-
-// approvedAfter reports whether a person approved an effect, later than the message of an index.
-func (h *hearing) approvedAfter(e effect.Effect, message int) bool {
-	return len(h.state.Asks) > 0 && slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool {
-		return a.Approved && a.Message > message && slices.Contains(a.Effects, h.approvalKey(e))
-	})
-}
-
-// takeChatApproval uses up a yes given in chat to this very call. It stands in for the dialog in which a
-// person answers an ask rule or a pause, each time.
-func (h *hearing) takeChatApproval(stored *store.Run) bool {
-	for i, ask := range stored.Asks {
-		if at := slices.Index(ask.Effects, h.callKey()); ask.Approved && ask.Message == stored.Messages-1 && at >= 0 {
-			stored.Asks[i].Effects = slices.Delete(ask.Effects, at, at+1)
-			return true
-		}
-	}
-	return false
-}
-
-func approve(stored *store.Run, call string) {
-	for i, ask := range stored.Asks {
-		if ask.Call == call && !ask.Approved {
-			stored.Asks[i].Approved, stored.Lost = true, false
-			stored.Breaker.Streak, stored.Breaker.Paused = 0, false
-		}
-	}
-}
-
-// revoke forgets a question that no person said yes to, though the call may have run.
-func revoke(stored *store.Run, call string) {
-	stored.Asks = slices.DeleteFunc(stored.Asks, func(ask store.Ask) bool {
-		if ask.Call == call && ask.Approved && ask.Resumes {
-			stored.Breaker.Paused = true
-		}
-		return ask.Call == call
-	})
-}
-
-// answerInChat takes a message as the answer to the last question, on a host that has no dialog. That the
-// person has spoken resumes a paused run; only a plain yes approves.
-func answerInChat(stored *store.Run, message history.Message) {
-	if stored.Breaker.Paused {
-		stored.Breaker.Streak, stored.Breaker.Paused = 0, false
-	}
-	if n := len(stored.Asks); n > 0 && stored.Asks[n-1].Message == stored.Messages-1 && consent.IsPlainYes(message.Text) {
-		approve(stored, stored.Asks[n-1].Call)
-	}
 }

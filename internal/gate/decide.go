@@ -9,6 +9,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze"
+	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/policy"
@@ -145,7 +146,9 @@ func (h *hearing) staysIn(acts ...effect.Act) bool {
 
 // Decide answers for one action. It never fails: a fault is a decision too, and never allows.
 func (g *Gate) Decide(ctx context.Context, s Session, a action.Action) action.Decision {
-	return decisionOf(g.Explain(ctx, s, a))
+	decision := decisionOf(g.Explain(ctx, s, a))
+	decision.Silent = decision.Verdict == action.Allow && g.options.Config.Mode == config.Guard
+	return decision
 }
 
 // Explain is Decide, returning the whole record that goes to the log.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/config"
-	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/model"
 	"github.com/gardefou/gardefou/internal/probe/opinion"
 	"github.com/gardefou/gardefou/internal/rules"
@@ -45,47 +44,6 @@ func New(options Options) *Gate { return &Gate{options} }
 // shadow reports whether verdicts are left to the host. A configuration with a fault cannot ask for that,
 // since the part that was not read may rule it out.
 func (g *Gate) shadow() bool { return g.options.Config.Mode == config.Shadow && g.options.Fault == nil }
-
-// Presence says who can answer a question.
-type Presence int
-
-// The degrees of presence.
-const (
-	Unattended Presence = iota
-	Dialog              // the host can show an ask; no other presence ever gets one
-	Chat                // a person is there, but the host cannot ask
-)
-
-// Session is the run that an event belongs to.
-type Session struct {
-	Host     *action.Profile
-	ID       string
-	Project  string
-	Presence Presence
-	// Transcript is nil if the host reports the human's words through Hear.
-	Transcript history.Transcript
-
-	Rules   []rules.List      // from the host's settings
-	Folders []string          // extra working folders, from the same
-	Slots   config.Classifier // from the same
-	Fault   error             // the host's settings could not be read
-
-	Guarded []string // folders that hold real transcripts, besides those in the profiles
-	Repeats bool     // an action's id may come again, and then gets the same answer and counts once
-	Holds   bool     // the answer to Returned cannot reach the agent, so Observe gives it with the next result
-}
-
-// Key returns the key under which a run is stored.
-func Key(host, run string) string { return host + ":" + run }
-
-func (s Session) hostName() string {
-	if s.Host == nil {
-		return ""
-	}
-	return s.Host.Name
-}
-
-func (s Session) key() string { return Key(s.hostName(), s.ID) }
 
 // callID identifies a call between its decision and its result.
 func callID(a action.Action) string {

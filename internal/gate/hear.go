@@ -75,7 +75,7 @@ func (g *Gate) Approve(ctx context.Context, s Session, callID string) error {
 // that an agent put there.
 func (r *run) vet(message *history.Message) error {
 	switch message.Source {
-	case history.Typed, history.Answer, history.ProjectRules, history.UserRules:
+	case history.Typed, history.Answer, history.Plan, history.ProjectRules, history.UserRules:
 		return nil
 	case history.Command:
 		message.Text = r.withoutPlanted(message.Text)
@@ -88,6 +88,9 @@ func hear(stored *store.Run, message history.Message) {
 	message.Text, message.Proposal, message.After = redact.Mask(message.Text), redact.Mask(message.Proposal), stored.Calls
 	stored.NewMessages = append(stored.NewMessages, message)
 	stored.Messages++
+	if message.Source == history.Typed {
+		stored.Turn++
+	}
 	stored.Lost = stored.Lost && message.Source != history.Typed
 	stored.Banned = consent.Bannable(stored.Banned, message)
 }

@@ -11,6 +11,8 @@ type Source string
 const (
 	Typed  Source = "typed"  // a message, a comment on an approval, or a slash command's name and arguments
 	Answer Source = "answer" // a choice in a question dialog; Proposal is the question
+	// Plan is a plan of the agent's that a person, and not a hook, approved. Proposal is the plan; Text is empty.
+	Plan Source = "plan"
 	// Command is the body of a slash command that the human typed. It may be a stranger's text.
 	Command Source = "command"
 	// ProjectRules is a repository's instructions file, which may be a stranger's too; UserRules is the user's own.

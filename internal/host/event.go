@@ -11,12 +11,14 @@ type Kind int
 
 // The kinds of event. The zero kind is Call, so a payload of which nothing could be read is refused.
 const (
-	Call   Kind = iota // Action is about to run, or the host is about to prompt for it: Answer.Decision
-	Result             // Action ran and gave Text: Answer.Warning
-	Return             // Subagent came back and reported Text: Answer.Warning
-	Start              // a run begins: Answer.Notice
-	Unhook             // the host is about to apply a setting that switches the hook off, as Text says: Answer.Decision
-	Other              // nothing to answer
+	Call    Kind = iota // Action is about to run, or the host is about to prompt for it: Answer.Decision
+	Result              // Action ran and gave Text: Answer.Warning
+	Return              // Subagent came back and reported Text: Answer.Warning
+	Start               // a run begins: Answer.Notice
+	Unhook              // the host is about to apply a setting that switches the hook off, as Text says: Answer.Decision
+	Prompt              // Text was submitted, perhaps not by a human, and the transcript will say: nothing to answer
+	TurnEnd             // the main agent has finished a turn: Answer.Warning, whose Agent text sends it back to work
+	Other               // nothing to answer
 )
 
 // Event is one thing that happened in a run.
@@ -30,6 +32,8 @@ type Event struct {
 	Action   action.Action
 	Text     string
 	Subagent string // as in Action.Agent of its calls
+	Failed   bool   // of a Result: the call ended in an error
+	Again    bool   // of a TurnEnd: the agent was already sent back in this turn
 
 	// These go with an event of any kind, and reach the gate first, in this order.
 	Said     string            // the agent's last prose

@@ -23,6 +23,11 @@ type State struct {
 	// from, and that no person has answered since.
 	Lost bool `json:"lost,omitempty"`
 
+	// Turn counts the times that a human has typed a message.
+	Turn int `json:"turn,omitempty"`
+	// FailedCall is the id of the latest call that ended in an error.
+	FailedCall string `json:"failed_call,omitempty"`
+
 	Calls      int      `json:"calls,omitempty"`
 	Messages   int      `json:"messages,omitempty"`
 	Banned     []string `json:"banned,omitempty"`     // the kinds of act that some message may forbid

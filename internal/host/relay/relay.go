@@ -23,7 +23,14 @@ func Answer(ctx context.Context, g *gate.Gate, profile *action.Profile, event ho
 		} else {
 			answer.Decision = g.Decide(ctx, session, event.Action)
 		}
+	case host.Prompt:
+		answer.Err = errors.Join(answer.Err, g.Prompted(ctx, session, event.Text))
+	case host.TurnEnd:
+		answer.Warning = g.TurnEnded(ctx, session, event.Again)
 	case host.Result:
+		if event.Failed {
+			answer.Err = errors.Join(answer.Err, g.Failed(ctx, session, event.Action))
+		}
 		answer.Warning = g.Observe(ctx, session, event.Action, event.Text)
 	case host.Return:
 		if event.Action.Tool != "" {
