@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"syscall"
@@ -37,7 +38,8 @@ func TestThirtyTwoHooksAtOnce(t *testing.T) {
 	if want := "deny deny " + strings.Repeat("ask ", 30); verdicts.String() != want || len(calls) != 32 {
 		t.Errorf("%d calls were logged, as %s", len(calls), &verdicts)
 	}
-	if got := h.saved(); got.Breaker != (store.Breaker{Streak: 3, Total: 3, Trips: 1, Paused: true}) || got.Calls != 32 || got.Messages != 1 {
+	if got := h.saved(); !reflect.DeepEqual(got.Breaker, store.Breaker{Streak: 3, Total: 3, Trips: 1, Paused: true}) ||
+		got.Calls != 32 || got.Messages != 1 {
 		t.Errorf("the state is %+v", got)
 	}
 }

@@ -113,7 +113,7 @@ func preferring(runs []store.State, wanted func(store.State) bool) []store.State
 func (a *app) statusOf(run store.State) runStatus {
 	status := runStatus{
 		Paused: a.paused(), Host: run.Host, Run: run.Run, Project: run.Project, Updated: run.Updated,
-		Streak: run.Breaker.Streak, Total: run.Breaker.Total, Trips: run.Breaker.Trips,
+		Streak: run.Breaker.LongestStreak(), Total: run.Breaker.Total, Trips: run.Breaker.Trips,
 		Waiting: run.Breaker.Paused && !run.Breaker.Stopped, Stopped: run.Breaker.Stopped,
 		ModelDown: time.Now().Before(run.Outage.Until),
 	}

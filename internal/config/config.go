@@ -3,7 +3,7 @@ package config
 
 // Config is the configuration in force. The zero value is the default, and uses no model.
 type Config struct {
-	Mode       string     `toml:"mode"` // "enforce", the default, or "shadow"
+	Mode       string     `toml:"mode"` // "enforce", the default, Guard or Shadow
 	Model      Model      `toml:"model"`
 	Rules      Rules      `toml:"rules"`
 	Trust      Trust      `toml:"trust"`

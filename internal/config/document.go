@@ -59,10 +59,19 @@ func read(path string, whose role, paths Paths) document {
 		d.checkValues()
 	}
 	if len(d.faults) > 0 || whose == projectFile {
-		d.Config = Config{Rules: Rules{Ask: d.Rules.Ask, Deny: d.Rules.Deny}, Trust: Trust{Production: d.Trust.Production}}
+		d.Config = d.tightening()
 		d.entries = nil
 	}
 	return d
+}
+
+// tightening returns the settings that can only make the gate stricter.
+func (c Config) tightening() Config {
+	kept := Config{Rules: Rules{Ask: c.Rules.Ask, Deny: c.Rules.Deny}, Trust: Trust{Production: c.Trust.Production}}
+	if c.Mode == Guard {
+		kept.Mode = Guard
+	}
+	return kept
 }
 
 func (d *document) decode() {
@@ -138,7 +147,7 @@ func (d *document) explain(err *toml.DecodeError) string {
 func (d *document) checkRole(whose role, paths Paths) {
 	for _, e := range d.entries {
 		switch {
-		case e.table || whose == machineFile:
+		case e.table || whose == machineFile || e.key == "mode" && d.Mode == Guard:
 		case e.key == "lock":
 			d.reject(d.lineOf(e), "lock is the machine's to set: move it to %s", cmp.Or(paths.System, DefaultPaths("").System))
 		case whose == projectFile && describe(e.key) != "" && !slices.Contains([]string{"rules.deny", "rules.ask", "trust.production"}, e.key):

@@ -45,6 +45,9 @@ func Load(paths Paths, project string) (Loaded, error) {
 
 	loaded := Loaded{Ignored: user.obey(&machine)}
 	loaded.Config = merge(&machine, &user)
+	if machine.Mode != Shadow && slices.Contains([]string{machine.Mode, user.Mode, local.Mode}, Guard) {
+		loaded.Mode = Guard
+	}
 	loaded.Trust.Production = union(loaded.Trust.Production, local.Trust.Production)
 	loaded.Rules = Rules{}
 	loaded.machine, loaded.user = machine, user

@@ -136,7 +136,7 @@ func TestFaultsNameTheFileTheLineAndTheFix(t *testing.T) {
 		{files{user: "[[rules]]\ndeny = []"}, "write [rules] on a line"},
 		{files{user: "[log]\nkeep_days = '7'"}, "a whole number"},
 		{files{user: "[log]\nkeep_days = -1"}, "config.toml:2: log.keep_days cannot be -1"},
-		{files{user: "model.provider = 'gpt'"}, "use anthropic, bedrock, vertex, openai, ollama or command"},
+		{files{user: "model.provider = 'gpt'"}, "use agent, anthropic, bedrock, vertex, openai, ollama or command"},
 		{files{user: "model.review = 'always'"}, "model.review cannot be"},
 		{files{user: "model.thinking = 'on'"}, "use off or always"},
 		{files{user: "model.timeout_seconds = -1"}, "cannot be negative"},

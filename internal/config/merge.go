@@ -28,7 +28,8 @@ func (d *document) obey(machine *document) (ignored []string) {
 		return nil
 	}
 	for _, e := range d.entries {
-		if e.table || !machine.overrules(e.key) {
+		tightens := e.key == "mode" && d.Mode == Guard && machine.Mode != Shadow
+		if e.table || tightens || !machine.overrules(e.key) {
 			continue
 		}
 		mine, theirs := d.field(e.key), machine.field(e.key)

@@ -13,7 +13,7 @@ import (
 
 // checkValues refuses values of the right type that mean nothing.
 func (d *document) checkValues() {
-	d.checkChoice("mode", d.Mode, "enforce", Shadow)
+	d.checkChoice("mode", d.Mode, "enforce", Guard, Shadow)
 	d.checkModel()
 	d.checkChoice("probe.second_opinion", d.Probe.SecondOpinion, "model", "huggingface")
 	d.checkURL("probe.url", d.Probe.URL)
@@ -38,7 +38,7 @@ var CommandActs = []string{"read", "run", "write", "delete", "install", "publish
 	"grant", "weaken", "persist", "expose"}
 
 func (d *document) checkModel() {
-	d.checkChoice("model.provider", d.Model.Provider, "anthropic", "bedrock", "vertex", "openai", "ollama", "command")
+	d.checkChoice("model.provider", d.Model.Provider, "agent", "anthropic", "bedrock", "vertex", "openai", "ollama", "command")
 	d.checkChoice("model.review", d.Model.Review, "uncertain", ReviewAll)
 	d.checkChoice("model.thinking", d.Model.Thinking, "off", "always")
 	d.checkChoice("model.preset", d.Model.Preset, "claude", "codex")

@@ -15,7 +15,7 @@ const maxAsks = 100
 
 // noteAsk remembers a question, so that its approval can be recognised.
 func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
-	ask := store.Ask{Call: callID(h.action), Message: stored.Messages, Resumes: step == action.StepBreaker}
+	ask := store.Ask{Call: callID(h.action), Agent: h.action.Agent, Message: stored.Messages, Resumes: step == action.StepBreaker}
 	for _, c := range h.concerns {
 		ask.Effects = append(ask.Effects, h.approvalKey(c.Effect))
 	}
@@ -66,7 +66,7 @@ func approve(stored *store.Run, call string) {
 	for i, ask := range stored.Asks {
 		if ask.Call == call && !ask.Approved {
 			stored.Asks[i].Approved, stored.Lost = true, false
-			stored.Breaker.Streak, stored.Breaker.Paused = 0, false
+			breakerOf(stored).approved(ask.Agent)
 		}
 	}
 }
@@ -75,7 +75,7 @@ func approve(stored *store.Run, call string) {
 func revoke(stored *store.Run, call string) {
 	stored.Asks = slices.DeleteFunc(stored.Asks, func(ask store.Ask) bool {
 		if ask.Call == call && ask.Approved && ask.Resumes {
-			stored.Breaker.Paused = true
+			breakerOf(stored).pause()
 		}
 		return ask.Call == call
 	})
@@ -84,9 +84,7 @@ func revoke(stored *store.Run, call string) {
 // answerInChat takes a message as the answer to the last question, on a host that has no dialog. That the
 // person has spoken resumes a paused run; only a plain yes approves.
 func answerInChat(stored *store.Run, message history.Message) {
-	if stored.Breaker.Paused {
-		stored.Breaker.Streak, stored.Breaker.Paused = 0, false
-	}
+	breakerOf(stored).resume()
 	if n := len(stored.Asks); n > 0 && stored.Asks[n-1].Message == stored.Messages-1 && consent.IsPlainYes(message.Text) {
 		approve(stored, stored.Asks[n-1].Call)
 	}

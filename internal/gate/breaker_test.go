@@ -135,3 +135,40 @@ func TestShadowModeOnlyLogs(t *testing.T) {
 		})
 	}
 }
+
+func TestFanOuts(t *testing.T) {
+	push := func(agent, want string) step { return step{by(agent, bash(forcePush)), want} }
+	together := func(batch, command, want string) step {
+		a := bash(command)
+		a.Batch = batch
+		return step{a, want}
+	}
+	var twenty []step
+	for _, agent := range "abcdefghijklmnopqrs" {
+		twenty = append(twenty, push(string(agent), denied))
+	}
+	for _, c := range []struct {
+		name     string
+		presence gate.Presence
+		steps    []step
+	}{
+		{"each agent has its own streak", gate.Unattended, []step{push("a", denied), push("b", denied), push("c", denied), push("", denied),
+			push("a", denied), {routine, allowed}, push("a", "deny breaker")}},
+		{"an allowed call clears its agent's streak", gate.Dialog, []step{push("a", denied), push("a", denied),
+			{by("a", bash(routine)), allowed}, push("a", denied)}},
+		{"an approval clears its agent's streak alone", gate.Dialog, []step{push("a", denied), push("a", denied), push("b", denied),
+			push("b", denied), {by("a", bash(unknown)), asked}, itRan, push("a", denied), push("b", tripped)}},
+		{"any agent's approval resumes the one that tripped", gate.Dialog, []step{push("a", denied), push("a", denied), push("a", tripped),
+			{routine, tripped}, itRan, push("a", denied)}},
+		{"the total is shared", gate.Dialog, append(twenty, push("t", tripped))},
+		{"calls proposed together count once", gate.Dialog, slices.Concat(
+			slices.Repeat([]step{together("1", forcePush, denied)}, 21),
+			[]step{together("2", forcePush, denied), together("2", forcePush, denied), together("3", forcePush, tripped)})},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newScene(t)
+			s.session.Presence = c.presence
+			s.play(c.steps)
+		})
+	}
+}

@@ -22,7 +22,7 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 	}
 	shadow, stop := h.shadow(), false
 	if !shadow {
-		r, stop = count(&stored.Breaker, r, h.session.Presence)
+		r, stop = breakerOf(stored).pass(h.action, r, h.session.Presence)
 	}
 	h.dropOpenAsk(stored)
 	if r.verdict == action.Ask && !shadow && h.session.Presence != Unattended {

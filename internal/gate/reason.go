@@ -10,7 +10,6 @@ import (
 	"github.com/gardefou/gardefou/internal/policy"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/rules"
-	"github.com/gardefou/gardefou/internal/store"
 )
 
 const (
@@ -94,25 +93,6 @@ func fault(err error) ruling {
 		cause += "."
 	}
 	return ruling{action.Ask, action.StepFault, "", "gardefou could not judge this. That is a fault, not a verdict: " + cause}
-}
-
-func trippedReason(b store.Breaker, r ruling, presence Presence) string {
-	how := fmt.Sprintf("%d actions in a row", MaxStreak)
-	if b.Streak < MaxStreak {
-		how = fmt.Sprintf("%d actions in this run", MaxTotal)
-	}
-	if presence == Unattended {
-		return "gardefou has blocked " + how + " and nobody is present, so the run stops here. The last one: " + r.reason
-	}
-	return "gardefou has blocked " + how + ", so the user decides from here; approving an action resumes auto mode. This one: " + r.reason
-}
-
-func pausedReason(r ruling) string {
-	reason := "gardefou is paused after repeated denials; approving an action resumes auto mode."
-	if r.verdict != action.Allow {
-		reason += " This one: " + r.reason
-	}
-	return reason
 }
 
 // cannotAsk tells the agent what to do about an ask that its host cannot show.

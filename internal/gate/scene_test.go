@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -124,7 +125,7 @@ func (s *scene) ran(result string) action.Warning {
 func (s *scene) expectBreaker(want store.Breaker) {
 	s.Helper()
 	s.must(s.options.Store.Update(s.Context(), gate.Key("claude", s.session.ID), func(run *store.Run) error {
-		if run.Breaker != want {
+		if !reflect.DeepEqual(run.Breaker, want) {
 			s.Errorf("the breaker is at %+v, want %+v", run.Breaker, want)
 		}
 		return nil

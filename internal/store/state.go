@@ -44,15 +44,6 @@ type State struct {
 	Held string `json:"held,omitempty"`
 }
 
-// Breaker counts a run's denials.
-type Breaker struct {
-	Streak  int  `json:"streak,omitempty"`
-	Total   int  `json:"total,omitempty"`
-	Trips   int  `json:"trips,omitempty"`
-	Paused  bool `json:"paused,omitempty"`  // everything past tier 1 asks until a person approves
-	Stopped bool `json:"stopped,omitempty"` // it tripped with nobody present
-}
-
 // Outage counts a model's failures in a row, and says until when it is skipped.
 type Outage struct {
 	Failures int       `json:"failures,omitempty"`
@@ -62,6 +53,7 @@ type Outage struct {
 // Ask is a question that was put to the person.
 type Ask struct {
 	Call     string   `json:"call"`
+	Agent    string   `json:"agent,omitempty"`   // the subagent that made the call
 	Effects  []string `json:"effects,omitempty"` // digests of their keys
 	Message  int      `json:"message,omitempty"` // how many messages there were when it was put
 	Resumes  bool     `json:"resumes,omitempty"` // the breaker put it
