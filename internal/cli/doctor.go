@@ -105,7 +105,7 @@ func (d *doctor) checkConfiguration() config.Loaded {
 	const subject = "config"
 	options := d.configured(d.folder)
 	loaded, _ := config.Load(d.paths(), d.folder) // for the list of files; its error is in options.Fault
-	_, rulesErr := rules.Compile(d.home, options.Rules...)
+	set, rulesErr := rules.Compile(d.home, options.Rules...)
 	switch err := errors.Join(options.Fault, rulesErr); {
 	case err != nil:
 		d.failEach(subject, err)
@@ -114,6 +114,7 @@ func (d *doctor) checkConfiguration() config.Loaded {
 	default:
 		d.pass(subject, "valid: "+strings.Join(loaded.Files, ", "))
 	}
+	d.failMistakes(subject, set)
 	for _, ignored := range loaded.Ignored {
 		d.note(subject, ignored, "")
 	}
@@ -129,8 +130,15 @@ func (d *doctor) checkAgentRules(agent host.Host) {
 	lists, readErr := d.agentRules(agent, d.folder)
 	set, err := rules.Compile(d.home, lists...)
 	d.failEach(name, errors.Join(readErr, err))
+	d.failMistakes(name, set)
 	if aside := slices.DeleteFunc(set.Review(), func(s rules.Standing) bool { return s.Kept }); len(aside) > 0 {
 		d.note(name, "the gate sets aside "+term.Count(len(aside), "allow rule"), "gardefou rules says why")
+	}
+}
+
+func (d *doctor) failMistakes(subject string, set *rules.Set) {
+	for _, mistake := range set.Mistakes() {
+		d.fail(subject, mistake.String(), mistake.Advice())
 	}
 }
 

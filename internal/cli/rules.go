@@ -21,6 +21,7 @@ type listedRule struct {
 	Kept     bool   `json:"kept"`
 	Reason   string `json:"reason,omitempty"`
 	Narrower string `json:"narrower,omitempty"`
+	Fix      string `json:"fix,omitempty"` // for a deny or ask rule that cannot match as written
 }
 
 func (a *app) rulesCommand() *cobra.Command {
@@ -30,7 +31,8 @@ func (a *app) rulesCommand() *cobra.Command {
 		Short: "List the permission rules, and those set aside",
 		Long: `List the allow, ask and deny rules for this project, from the gate's
 configuration and the agents' settings. An allow rule that would let any code
-run is set aside, and comes with the reason and a narrower rule to use.`,
+run is set aside, and comes with the reason and a narrower rule to use. A deny
+or ask rule that cannot match as written comes with its fix.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			project, err := a.project()
@@ -80,11 +82,19 @@ func (a *app) reviewList(list rules.List, agent string, locked bool) (listed []l
 		return malformed != nil
 	})
 	set, err := rules.Compile(a.home, list)
+	for _, mistake := range set.Mistakes() {
+		for i, rule := range listed {
+			if rule.Rule == mistake.Text {
+				listed[i].Kept, listed[i].Reason, listed[i].Fix = mistake.Applied, "it cannot match as written: "+mistake.Why, mistake.Advice()
+			}
+		}
+	}
 	for _, standing := range set.Review() {
 		if locked {
 			standing.Kept, standing.Why, standing.Narrower = false, a.paths().System+" locks "+config.LockAllowRules, ""
 		}
-		listed = append(listed, listedRule{standing.Text, "allow", list.File, agent, standing.Kept, standing.Why, standing.Narrower})
+		listed = append(listed, listedRule{Rule: standing.Text, Verdict: "allow", File: list.File, Agent: agent,
+			Kept: standing.Kept, Reason: standing.Why, Narrower: standing.Narrower})
 	}
 	return listed, err
 }
@@ -101,13 +111,19 @@ func (a *app) printRules(listed []listedRule) {
 			file = rule.File
 			a.out.Printf("%s\n", term.Bold.Of(file))
 		}
+		if !rule.Kept {
+			aside++
+		}
 		switch {
+		case rule.Fix != "":
+			a.out.Item(column, term.Yellow.Of("  "+rule.Verdict), rule.Rule)
+			a.out.Item(column, term.Dim.Of("    why"), rule.Reason)
+			a.out.Item(column, term.Dim.Of("    fix"), rule.Fix)
 		case rule.Verdict != "allow":
 			a.out.Item(column, term.Plain.Of("  "+rule.Verdict), rule.Rule)
 		case rule.Kept:
 			a.out.Item(column, term.Green.Of("  kept"), rule.Rule)
 		default:
-			aside++
 			a.out.Item(column, term.Yellow.Of("  set aside"), rule.Rule)
 			a.out.Item(column, term.Dim.Of("    why"), rule.Reason)
 			if rule.Narrower != "" {

@@ -41,7 +41,7 @@ func (h *hearing) judge() ruling {
 	h.raiseConcerns()
 	permissions, rulesErr := h.permissions()
 	subject := rules.Subject{Action: h.action, Project: h.session.Project, Commands: h.analysis.Commands,
-		Reads: rulePaths(h.analysis.Reads), Writes: rulePaths(h.analysis.Writes)}
+		Reads: rulePaths(h.analysis.Reads), Writes: rulePaths(h.analysis.Writes), Effects: h.analysis.Effects}
 
 	if r, ok := h.hardLimit(); ok {
 		return r

@@ -22,6 +22,9 @@ func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) 
 	if err := errors.Join(g.options.Fault, s.Fault, rulesErr); err != nil {
 		notices = append(notices, "gardefou asks about everything until this is fixed: "+redact.Printable(err.Error()))
 	}
+	for _, mistake := range permissions.Mistakes() {
+		notices = append(notices, redact.Printable(redact.Clip("gardefou: "+mistake.String()+"; "+mistake.Advice()+".", 600)))
+	}
 	for _, rule := range permissions.Review() {
 		if !rule.Kept {
 			aside = append(aside, redact.Printable(rule.Text))

@@ -52,7 +52,7 @@ func (r *Rule) objection() (why, narrower string) {
 		return "", ""
 	case r.family == fileTool:
 		instead := "Read"
-		if r.tool == "Write" || strings.HasSuffix(r.tool, "Edit") {
+		if r.guardsWrites() {
 			instead = "Edit"
 		}
 		return "only Read and Edit rules can allow a path", instead + "(" + r.spec + ")"

@@ -91,21 +91,24 @@ func (a *approval) statement(stmt *syntax.Stmt, in setting) bool {
 	case *syntax.TimeClause:
 		return cmd.Stmt != nil && a.statement(cmd.Stmt, in)
 	case *syntax.IfClause:
-		for ; cmd != nil; cmd = cmd.Else {
-			if !a.statements(cmd.Cond, in) || !a.statements(cmd.Then, in) {
-				return false
-			}
-		}
-		return true
+		return a.branches(cmd, in)
 	case *syntax.ForClause:
-		// A variable in capitals, such as PATH, may change what the commands in the loop do.
-		loop, ok := cmd.Loop.(*syntax.WordIter)
-		a.covered.loose = true
-		return ok && loop.Name.Value == strings.ToLower(loop.Name.Value) && a.expansions(loop) && a.statements(cmd.Do, in)
+		return a.loop(cmd, in)
 	case *syntax.DeclClause:
 		return a.expansions(cmd) && a.covered.add(a.ruleFor([]string{sourceOf(a.command, cmd)}, true))
 	}
 	return false
+}
+
+func (a *approval) branches(clause *syntax.IfClause, in setting) bool {
+	return clause == nil || a.statements(clause.Cond, in) && a.statements(clause.Then, in) && a.branches(clause.Else, in)
+}
+
+// loop refuses a variable in capitals, such as PATH, which may change what the commands in the loop do.
+func (a *approval) loop(clause *syntax.ForClause, in setting) bool {
+	loop, ok := clause.Loop.(*syntax.WordIter)
+	a.covered.loose = true
+	return ok && loop.Name.Value == strings.ToLower(loop.Name.Value) && a.expansions(loop) && a.statements(clause.Do, in)
 }
 
 // expansions checks what the shell would run or assign while expanding a node's words.
@@ -167,7 +170,8 @@ func (a *approval) staysInProject(file string) bool {
 			full = filepath.Clean(file)
 		}
 		leaves := func(p Path) bool { return p.Given == full && !a.inProject(p.Real) }
-		if !a.inProject(full) || !a.inProject(a.resolve(full)) || slices.ContainsFunc(a.Reads, leaves) || slices.ContainsFunc(a.Writes, leaves) {
+		if !a.inProject(full) || !a.inProject(a.resolve(full)) ||
+			slices.ContainsFunc(a.Reads, leaves) || slices.ContainsFunc(a.Writes, leaves) {
 			return false
 		}
 	}
@@ -186,20 +190,12 @@ func (a *approval) call(call *syntax.CallExpr, in setting) bool {
 	if in.fed && isInterpreter(program) || program == "tee" && (byXargs || !a.operandsStay(inner)) {
 		return false
 	}
-	stays := true
-	if program == "cd" || program == "pushd" || program == "popd" {
-		stays = a.changeDir(inner)
-	}
+	stays := !among("cd pushd popd", program) || a.changeDir(inner)
 
 	var texts []string
 	harmlessEnv := !slices.ContainsFunc(call.Assigns, func(assign *syntax.Assign) bool { return !harmlessVariable(assign.Name.Value) })
 	if harmlessEnv {
-		for _, layer := range layers {
-			texts = append(texts, strings.Join(layer.written, " "))
-			if !slices.ContainsFunc(layer.unquoted, func(word string) bool { return word == "" || strings.ContainsAny(word, " \t\n") }) {
-				texts = append(texts, strings.Join(layer.unquoted, " "))
-			}
-		}
+		texts = spellingsOf(layers)
 	}
 	if len(call.Assigns) > 0 {
 		texts = append(texts, sourceOf(a.command, call))
@@ -207,14 +203,32 @@ func (a *approval) call(call *syntax.CallExpr, in setting) bool {
 	rule, exact := a.ruleFor(texts, !needsExactRule(inner))
 	exact = exact && !in.fed && !byXargs
 
-	if !exact && harmlessEnv && stays && !byXargs && !in.substituted {
-		if ok, opensFiles := a.readOnly(inner); ok && (rule == nil || !opensFiles) {
-			a.covered.loose = a.covered.loose || opensFiles
-			a.spare = cmp.Or(a.spare, rule)
-			return true
-		}
+	if !exact && harmlessEnv && stays && !byXargs && !in.substituted && a.spares(inner, rule) {
+		return true
 	}
 	return a.covered.add(rule, exact)
+}
+
+// spares lets a command that only looks at the project pass with no rule. The rule that matches it may be nil.
+func (a *approval) spares(w words, rule *Rule) bool {
+	ok, opensFiles := a.readOnly(w)
+	if !ok || rule != nil && opensFiles {
+		return false
+	}
+	a.covered.loose = a.covered.loose || opensFiles
+	a.spare = cmp.Or(a.spare, rule)
+	return true
+}
+
+// spellingsOf gives each layer as it is written, and without its quotes if they join no words.
+func spellingsOf(layers []words) (texts []string) {
+	for _, layer := range layers {
+		texts = append(texts, strings.Join(layer.written, " "))
+		if !slices.ContainsFunc(layer.unquoted, func(word string) bool { return word == "" || strings.ContainsAny(word, " \t\n") }) {
+			texts = append(texts, strings.Join(layer.unquoted, " "))
+		}
+	}
+	return texts
 }
 
 // unwrapped returns the command, then what is left as each transparent wrapper comes off.

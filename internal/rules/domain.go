@@ -2,20 +2,62 @@ package rules
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/effect"
 )
+
+func checkDomain(name, value string) (flaw string) {
+	if name == "" || name == "url" || strings.HasPrefix(value, "//") || name == "domain" && strings.ContainsAny(value, "/ @") {
+		return "name a host alone, as in WebFetch(domain:example.com)"
+	}
+	return ""
+}
 
 func (m *matcher) namesURL(r *Rule) bool {
 	name, domain, _ := r.param()
-	if name != "domain" || m.Action.Kind != action.Fetch {
-		return false
-	}
-	for _, address := range m.Action.URLs {
-		if domainMatches(domain, looseAuthority(address)) {
-			return true
+	return name == "domain" && slices.ContainsFunc(m.addresses(), func(address string) bool {
+		return domainMatches(domain, looseAuthority(address))
+	})
+}
+
+// addresses lists where the call goes on the network, by any tool or program. Work on the project's own remote
+// names no address, so a rule that keeps an agent off a forge's web pages does not stop a push.
+func (m *matcher) addresses() []string {
+	found := slices.Clone(m.Action.URLs)
+	if m.Action.Kind == action.Tool {
+		for name, value := range m.scalars() {
+			if among("url uri", strings.ToLower(name)) {
+				found = append(found, value)
+			}
 		}
+	}
+	for _, e := range m.Effects {
+		for _, target := range e.Targets {
+			if target.Kind == effect.Host && !target.Implied {
+				found = append(found, target.Name)
+			}
+		}
+		if !mayFetch(e) {
+			continue
+		}
+		for _, word := range e.Command {
+			// The URL may follow "--flag=" or "git+", but not prose.
+			if before, rest, ok := strings.Cut(word, "://"); ok && !strings.Contains(before, " ") {
+				found = append(found, "https://"+rest)
+			}
+		}
+	}
+	return found
+}
+
+// mayFetch reports whether a URL in the effect's command is somewhere that it could go, rather than text.
+func mayFetch(e effect.Effect) bool {
+	switch e.Act {
+	case effect.Fetch, effect.Send, effect.Install, effect.RunForeign, effect.Unknown:
+		return true
 	}
 	return false
 }

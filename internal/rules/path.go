@@ -166,7 +166,7 @@ func (m *matcher) namesPath(r *Rule, later []Rule) bool {
 		}))
 	}
 	touched := func(p Path) bool { return named(p.Given) || p.Real != p.Given && named(p.Real) }
-	if r.family != edit && (slices.ContainsFunc(m.Reads, touched) || slices.ContainsFunc(m.statedReads(), named)) {
+	if !r.guardsWrites() && (slices.ContainsFunc(m.Reads, touched) || slices.ContainsFunc(m.statedReads(), named)) {
 		return true
 	}
 	if r.family == read && r.Verdict != action.Deny {

@@ -57,7 +57,7 @@ var pathCases = []struct {
 	{"**", "../x", false, no},
 	{"[ab].go", "a.go", true, loose},
 	{`\[id\].ts`, "[id].ts", true, loose},
-	{"{a,b}.go", "a.go", false, no},
+	{"{a,b}.go", "a.go", true, no},
 }
 
 func TestPaths(t *testing.T) {
@@ -77,6 +77,9 @@ func TestWhatAPathRuleGoverns(t *testing.T) {
 	cat, moved := shell("cat .env"), reading(project+"/.env")
 	cat.Reads = []rules.Path{at(".env")}
 	moved.Action.Dir = project + "/src"
+	renamed := call(action.Action{Kind: action.Edit, Changes: []action.Change{{Path: "a", MoveTo: ".env"}}})
+	appended := shell("echo a >> notes/b")
+	appended.Writes = []rules.Path{at("notes/b")}
 	link := writing(rules.Path{Given: project + "/docs/a", Real: project + "/.env"})
 	anchored := compile(t, rules.List{Anchor: home + "/.claude", Deny: []string{"Read(/notes)"}})
 	for name, holds := range map[string]bool{
@@ -87,7 +90,10 @@ func TestWhatAPathRuleGoverns(t *testing.T) {
 		"a permission does not":               allowed(t, "Read(.env) + Read", cat) == no,
 		"cd does not shed a denial":           denied(t, "Read(./.env)", moved),
 		"a search for the name is denied":     denied(t, "Read(.env)", call(action.Action{Kind: action.Read, Glob: ".env"})),
-		"a rename's target is denied":         denied(t, "Edit(.env)", call(action.Action{Kind: action.Edit, Changes: []action.Change{{Path: "a", MoveTo: ".env"}}})),
+		"a rename's target is denied":         denied(t, "Edit(.env)", renamed),
+		"a Write denial sees a redirect":      denied(t, "Write(notes/**)", appended) && denied(t, "MultiEdit(notes/**)", appended),
+		"and leaves reads":                    !denied(t, "Write(.env)", cat),
+		"a Grep denial is about that tool":    !denied(t, "Grep(.env)", cat),
 		"a tool's own path rule denies":       denied(t, "Write(.env)", writing(at(".env"))),
 		"deny needs either end of a link":     denied(t, "Edit(.env)", link) && denied(t, "Edit(docs/**)", link),
 		"allow needs both":                    allowed(t, "Edit(docs/**)", link) == no,

@@ -98,7 +98,7 @@ func (r *Rule) checkSpecifier() (flaw string) {
 			return "write " + r.tool + "(" + value + ")"
 		}
 	case read, edit, fileTool:
-		if name == "file_path" || name == "notebook_path" || name == "path" {
+		if among("file_path notebook_path path", name) {
 			return "write " + r.tool + "(" + value + ")"
 		}
 		if r.spec, r.negated = strings.CutPrefix(r.spec, "!"); r.negated && r.Verdict == action.Allow {
@@ -106,9 +106,7 @@ func (r *Rule) checkSpecifier() (flaw string) {
 		}
 		return checkPath(r.spec)
 	case webFetch:
-		if !isParam || name == "url" || strings.HasPrefix(value, "//") || name == "domain" && strings.ContainsAny(value, "/ @") {
-			return "name a host alone, as in WebFetch(domain:example.com)"
-		}
+		return checkDomain(name, value)
 	case mcp:
 		if !isParam {
 			return "write mcp__server, mcp__server__tool or, to deny or ask, mcp__server__tool(parameter:value)"
@@ -121,6 +119,11 @@ func (r *Rule) checkSpecifier() (flaw string) {
 		}
 	}
 	return ""
+}
+
+// guardsWrites reports whether the rule's path is one that must not be written, by whatever means.
+func (r *Rule) guardsWrites() bool {
+	return r.family == edit || r.family == fileTool && (r.tool == "Write" || strings.HasSuffix(r.tool, "Edit"))
 }
 
 // param reads the specifier as "name:value".

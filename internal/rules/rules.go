@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/effect"
 )
 
 // List is the rules of one file.
@@ -27,6 +28,8 @@ type Subject struct {
 	Commands [][]string
 	// Reads and Writes hold the files that the call touches, for shell commands too.
 	Reads, Writes []Path
+	// Effects are consulted for the hosts that the call reaches.
+	Effects []effect.Effect
 }
 
 // Path is an absolute path, before and after following symbolic links. No allow rule covers one with an empty Real.
@@ -36,37 +39,53 @@ type Path struct{ Given, Real string }
 type Set struct {
 	home             string
 	allow, ask, deny []Rule
+	mistakes         []Mistake
 }
 
 // Compile reads the lists, without touching the disk. A malformed deny or ask rule is an error, and the Set then
-// still has the sound rules. A malformed allow rule is only set aside.
+// still has the sound rules. A malformed allow rule is only set aside. See also Mistakes.
 func Compile(home string, lists ...List) (*Set, error) {
+	set := &Set{home: home}
 	var faults []error
-	gather := func(verdict action.Verdict, of func(*List) []string) []Rule {
-		count := 0
-		for i := range lists {
-			count += len(of(&lists[i]))
+	for i, list := range lists {
+		source := Rule{File: list.File, anchor: list.Anchor, list: i}
+		source.Verdict = action.Deny
+		faults = append(faults, set.restrict(&set.deny, source, list.Deny))
+		source.Verdict = action.Ask
+		faults = append(faults, set.restrict(&set.ask, source, list.Ask))
+		source.Verdict = action.Allow
+		for _, text := range list.Allow {
+			set.allow = append(set.allow, source.rewritten(text))
 		}
-		gathered := make([]Rule, 0, count)
-		for i := range lists {
-			for _, text := range of(&lists[i]) {
-				rule := Rule{Text: text, File: lists[i].File, Verdict: verdict, anchor: lists[i].Anchor, list: i}
-				if rule.flaw = rule.parse(); rule.flaw != "" && verdict != action.Allow {
-					faults = append(faults, fmt.Errorf("%s: %s rule %q is malformed: %s", rule.File, verdict, text, rule.flaw))
-					continue
-				}
-				gathered = append(gathered, rule)
-			}
-		}
-		return gathered
-	}
-	set := &Set{
-		home:  home,
-		deny:  gather(action.Deny, func(l *List) []string { return l.Deny }),
-		ask:   gather(action.Ask, func(l *List) []string { return l.Ask }),
-		allow: gather(action.Allow, func(l *List) []string { return l.Allow }),
 	}
 	return set, errors.Join(faults...)
+}
+
+// restrict adds deny or ask rules. A mistaken one is followed by its fixes, under its own text.
+func (s *Set) restrict(rules *[]Rule, source Rule, texts []string) error {
+	var faults []error
+	for _, text := range texts {
+		rule := source.rewritten(text)
+		mistake := diagnose(rule, s.home)
+		if rule.flaw != "" && !mistake.Applied {
+			faults = append(faults, fmt.Errorf("%s: %s rule %q is malformed: %s", rule.File, rule.Verdict, text, rule.flaw))
+			continue
+		}
+		if rule.flaw == "" {
+			*rules = append(*rules, rule)
+		}
+		if mistake.Why != "" {
+			s.mistakes = append(s.mistakes, mistake)
+		}
+		if mistake.Applied {
+			for _, fix := range mistake.Fix {
+				fixed := source.rewritten(fix)
+				fixed.Text = text
+				*rules = append(*rules, fixed)
+			}
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // Denies returns the first deny rule that names any part of the subject, or nil.
@@ -141,7 +160,7 @@ func (m *matcher) names(r *Rule, later []Rule) bool {
 	case read, edit:
 		return m.namesPath(r, later)
 	case fileTool:
-		return m.isTool(r) && m.namesPath(r, later)
+		return (r.guardsWrites() || m.isTool(r)) && m.namesPath(r, later)
 	case webFetch:
 		return m.namesURL(r)
 	case agent:
