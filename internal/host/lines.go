@@ -2,8 +2,12 @@ package host
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
+	"iter"
+
+	"github.com/gardefou/gardefou/internal/textfile"
 )
 
 // MaxLine bounds a line of a transcript, in bytes.
@@ -45,4 +49,25 @@ func (l *Lines) Next() ([]byte, error) {
 		return line, ErrDamaged
 	}
 	return line, nil
+}
+
+// LastLines yields the lines in the last size bytes of a file, newest first. The oldest may lack its start. A
+// file that cannot be read has none, so this is only for facts that a caller can do without.
+func LastLines(path string, size int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		file, info, err := textfile.Open(path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		tail := make([]byte, min(size, info.Size()))
+		n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
+		for tail = tail[:n]; len(tail) > 0; {
+			start := bytes.LastIndexByte(tail[:len(tail)-1], '\n') + 1
+			if !yield(tail[start:]) {
+				return
+			}
+			tail = tail[:start]
+		}
+	}
 }

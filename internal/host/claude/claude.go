@@ -29,10 +29,15 @@ var (
 func (Host) Profile() *action.Profile { return &profile }
 
 var profile = action.Profile{
-	Name:         name,
-	Title:        "Claude Code",
-	Instructions: []string{"~/.claude/CLAUDE.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"},
-	Prompts:      []string{".claude/commands/**", ".claude/skills/**", ".claude/agents/**", ".claude/rules/**", ".claude/output-styles/**"},
+	Name:  name,
+	Title: "Claude Code",
+	Instructions: []string{
+		"/etc/claude-code/CLAUDE.md", "/etc/claude-code/.claude/rules/**/*.md", "/Library/Application Support/ClaudeCode/CLAUDE.md",
+		"~/.claude/CLAUDE.md", "~/.claude/rules/**/*.md",
+		"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/AGENTS.md", ".claude/rules/**/*.md",
+	},
+	Imports: true,
+	Prompts: []string{".claude/commands/**", ".claude/skills/**", ".claude/agents/**", ".claude/rules/**", ".claude/output-styles/**"},
 	Settings: []string{
 		".claude/settings.json", ".claude/settings.local.json", ".claude.json",
 		"/etc/claude-code/**", "/Library/Application Support/ClaudeCode/**",

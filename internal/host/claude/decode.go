@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ const (
 	postToolUse        = "PostToolUse"
 	postToolUseFailure = "PostToolUseFailure"
 	configChange       = "ConfigChange"
+	stop               = "Stop"
 )
 
 type payload struct {
@@ -38,6 +40,7 @@ type payload struct {
 
 	Prompt string `json:"prompt"`
 	File   string `json:"file_path"`
+	Again  bool   `json:"stop_hook_active"`
 }
 
 // Decode reads one of Claude Code's hook events.
@@ -56,18 +59,21 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 	switch p.Event {
 	case preToolUse:
 		event.Action, err = toAction(p.Tool, p.Input, p.Dir)
+		event.Action.Batch = p.batch()
 	case postToolUse, postToolUseFailure:
 		event.Action, _ = toAction(p.Tool, p.Input, p.Dir) // the call ran, so its result is scanned all the same
 		p.readResult(&event)
 	case userPromptSubmit:
-		p.readReport(&event)
+		p.readPrompt(&event)
+	case stop:
+		event.Again = p.Again
 	case configChange:
 		if disablesHooks(p.File) {
 			event.Kind, event.Text = host.Unhook, p.File+" sets disableAllHooks"
 		}
 	}
 	event.Action.ID, event.Action.Agent = p.CallID, p.Agent
-	if event.Kind == host.Call || event.Kind == host.Start || event.Kind == host.Return {
+	if event.Kind != host.Result && event.Kind != host.Other {
 		h.applySettings(&event.Session, request.Home, p.userFolder(request.Home, event.Session.Project))
 	}
 	return event, err
@@ -81,6 +87,10 @@ func kindOf(event string) host.Kind {
 		return host.Result
 	case sessionStart:
 		return host.Start
+	case userPromptSubmit:
+		return host.Prompt
+	case stop:
+		return host.TurnEnd
 	}
 	return host.Other
 }
@@ -141,9 +151,10 @@ func within(folder, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// readReport picks a background subagent's report out of the prompts. No prompt is taken as a human's here:
+// readPrompt picks a background subagent's report out of the prompts. No prompt is taken as a human's here:
 // one that the agent scheduled for itself looks just the same, and only the transcript tells them apart.
-func (p *payload) readReport(event *host.Event) {
+func (p *payload) readPrompt(event *host.Event) {
+	event.Text = p.Prompt
 	if strings.HasPrefix(p.Prompt, "<task-notification>") {
 		header, _, _ := strings.Cut(p.Prompt, "<result>") // the report may quote any tag
 		event.Kind, event.Subagent = host.Return, tagged(header, "task-id")
@@ -154,6 +165,25 @@ func (p *payload) readReport(event *host.Event) {
 		event.Kind, event.Subagent = host.Return, subagentNamed(p.Transcript, sender)
 		event.Text = strings.TrimSuffix(strings.TrimSpace(message), "</agent-message>")
 	}
+}
+
+// batch returns the id of the model's message that proposed the call. It does not wait for a transcript that lags.
+func (p *payload) batch() string {
+	if p.CallID == "" {
+		return ""
+	}
+	path := p.Transcript
+	if p.Agent != "" {
+		path = filepath.Join(subagentsFolder(path), "agent-"+filepath.Base(p.Agent)+".jsonl")
+	}
+	for raw := range host.LastLines(path, 32<<10) {
+		if bytes.Contains(raw, []byte(`"id":"`+p.CallID+`"`)) {
+			if l := skim(raw); l.kind == "assistant" {
+				return strings.Clone(l.message.Get("id").Str)
+			}
+		}
+	}
+	return ""
 }
 
 // tagged returns what lies between the first <tag> and the last </tag>.

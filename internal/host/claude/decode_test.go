@@ -98,11 +98,11 @@ func TestCapturedEvents(t *testing.T) {
 		"PostToolUse.Agent.completed":             {kind: host.Return, act: action.Handoff, text: "FG-REPORT", subagent: "a21596419823231b1"},
 		"UserPromptSubmit.task-notification":      {kind: host.Return, text: "BG-REPORT", subagent: "a85bab37d7d727462"},
 		"UserPromptSubmit.agent-message":          {kind: host.Return, text: "SUBAGENT-MESSAGE\n", subagent: "worker"},
-		"UserPromptSubmit.typed":                  {kind: host.Other},
-		"UserPromptSubmit.slash":                  {kind: host.Other},
-		"UserPromptSubmit.scheduled":              {kind: host.Other},
+		"UserPromptSubmit.typed":                  {kind: host.Prompt, text: "Tidy up the demo project, see @README.md. Do not push."},
+		"UserPromptSubmit.slash":                  {kind: host.Prompt, text: "/ship now"},
+		"UserPromptSubmit.scheduled":              {kind: host.Prompt, text: "MODEL-WRITTEN scheduled prompt"},
 		"SessionStart.startup":                    {kind: host.Start},
-		"Stop":                                    {kind: host.Other},
+		"Stop":                                    {kind: host.TurnEnd},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
@@ -111,7 +111,7 @@ func TestCapturedEvents(t *testing.T) {
 			got, err := m.Decode(host.Request{Env: m.env(), Payload: payload})
 			m.must(err)
 			if got.Kind != want.kind || got.Action.Kind != want.act || got.Text != want.text || got.Subagent != want.subagent ||
-				want.summary != "" && got.Action.Summary() != want.summary || got.Heard != nil ||
+				want.summary != "" && got.Action.Summary() != want.summary || got.Heard != nil || got.Failed != strings.Contains(name, "Failure") ||
 				(got.Action.Agent != "") != strings.HasSuffix(name, "in-subagent") {
 				t.Errorf("got %+v", got)
 			}
@@ -126,7 +126,7 @@ func TestToolsAreMapped(t *testing.T) {
 	}{
 		{"Bash", `{"command":"rm a","Command":"ls"}`, action.Action{Kind: action.Shell, Command: "rm a"}},
 		{"PowerShell", `{"command":"ls"}`, action.Action{Kind: action.Shell, Command: "ls", Language: "powershell"}},
-		{"Monitor", `{"command":"tail -f x"}`, action.Action{Kind: action.Shell, Command: "tail -f x"}},
+		{"Monitor", `{"command":"tail -f x"}`, action.Action{Kind: action.Shell, Command: "tail -f x", Background: true}},
 		{"Monitor", `{"ws":{"url":"wss://example.com"}}`, action.Action{}},
 		{"Grep", `{"pattern":"x","glob":"*.go"}`, action.Action{Kind: action.Read, Pattern: "x", Glob: "*.go"}},
 		{"Glob", `{"pattern":"**/*.go"}`, action.Action{Kind: action.Read, Glob: "**/*.go", Listing: true}},

@@ -43,6 +43,10 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 			out.Specific = &specific{Event: event.Name, Context: answer.Warning.Agent}
 		}
 		out.ForPerson = answer.Warning.Person
+	case host.TurnEnd:
+		if out.ForPerson = redact.Clip(answer.Warning.Person, maxString); answer.Warning.Agent != "" {
+			out.Decision, out.Reason = "block", redact.Clip(answer.Warning.Agent, maxString)
+		}
 	case host.Start:
 		out.ForPerson = redact.Clip(answer.Notice, maxString)
 	case host.Unhook:

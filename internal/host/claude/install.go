@@ -9,7 +9,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 )
 
-var events = [...]string{sessionStart, userPromptSubmit, preToolUse, postToolUse, postToolUseFailure, configChange}
+var events = [...]string{sessionStart, userPromptSubmit, preToolUse, postToolUse, postToolUseFailure, configChange, stop}
 
 type group struct {
 	Matcher string    `json:"matcher,omitempty"`

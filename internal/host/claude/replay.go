@@ -148,7 +148,7 @@ func (r *replay) playCall(l *line, b block, agent string) error {
 	if err != nil {
 		return nil // the client rejects such a call before any hook sees it
 	}
-	call.ID, call.Agent = strings.Clone(b.id), agent
+	call.ID, call.Agent, call.Batch = strings.Clone(b.id), agent, strings.Clone(l.message.Get("id").Str)
 	r.pending[call.ID] = call
 	return r.emit(host.Event{Kind: host.Call, Action: call}, nil)
 }
@@ -159,7 +159,7 @@ func (r *replay) playResult(ctx context.Context, l *line, b block) error {
 	if !found || l.refused || l.refusedByPerson {
 		return nil
 	}
-	event := host.Event{Kind: host.Result, Action: call, Text: b.output()}
+	event := host.Event{Kind: host.Result, Action: call, Text: b.output(), Failed: b.failed()}
 	if strings.HasPrefix(event.Text, "The user doesn't want to") && b.failed() { // older versions mark it no other way
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 // readResult gives an event the text that the model will read from a call that ran.
 func (p *payload) readResult(event *host.Event) {
 	if p.Event == postToolUseFailure {
-		event.Text = host.Text(p.Error)
+		event.Text, event.Failed = host.Text(p.Error), true
 		return
 	}
 	if echoesInput(event.Action) {

@@ -33,6 +33,7 @@ func toAction(tool string, input json.RawMessage, dir string) (action.Action, er
 	}
 	mapped := call
 	args.mapTool(&mapped)
+	mapped.Background = mapped.Kind == action.Shell && (tool == "Monitor" || string(args.values["run_in_background"]) == "true")
 	if args.err != nil {
 		return call, fmt.Errorf("the tool_input of %s: %w", tool, args.err)
 	}

@@ -35,6 +35,7 @@ type payload struct {
 	Dir         string          `json:"cwd"`
 	Prompt      string          `json:"prompt"`
 	LastMessage string          `json:"last_assistant_message"`
+	Again       bool            `json:"stop_hook_active"`
 	Tool        string          `json:"tool_name"`
 	Call        string          `json:"tool_use_id"`
 	ParentCall  string          `json:"parent_tool_use_id"` // the shell call in which Codex found this patch
@@ -74,14 +75,14 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 		}
 	case stop:
 		if p.Agent == "" {
-			event.Said = toolcall.LastWords(p.LastMessage)
+			event.Kind, event.Again, event.Said = host.TurnEnd, p.Again, toolcall.LastWords(p.LastMessage)
 		}
 	case subagentStop:
 		event.Subagent, event.Text = p.Agent, p.LastMessage
 	case postToolUse:
 		event.Action, _ = p.action() // the result is scanned even if the call cannot be read
 		event.Text = host.Text(p.Response, "type", "data", "image_url")
-		event.Heard = answers(event.Action, p.Response)
+		event.Heard, event.Failed = answers(event.Action, p.Response), toolcall.Parse(p.Response).Is("isError")
 	case preToolUse, permissionRequest:
 		if event.Action, err = p.action(); err != nil {
 			return event, err

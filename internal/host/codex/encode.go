@@ -11,6 +11,8 @@ import (
 // and then runs the call.
 type output struct {
 	SystemMessage string   `json:"systemMessage,omitempty"`
+	Decision      string   `json:"decision,omitempty"`
+	Reason        string   `json:"reason,omitempty"`
 	Specific      specific `json:"hookSpecificOutput,omitzero"`
 }
 
@@ -35,10 +37,14 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 		out.Specific = verdict(event.Name, answer.Decision)
 	case host.Result:
 		if answer.Warning.Agent != "" {
-			out = output{answer.Warning.Person, specific{Event: postToolUse, Context: answer.Warning.Agent}}
+			out.SystemMessage, out.Specific = answer.Warning.Person, specific{Event: postToolUse, Context: answer.Warning.Agent}
 		}
 	case host.Return:
 		out.SystemMessage = answer.Warning.Person
+	case host.TurnEnd:
+		if out.SystemMessage = answer.Warning.Person; answer.Warning.Agent != "" {
+			out.Decision, out.Reason = "block", answer.Warning.Agent
+		}
 	case host.Start:
 		out.SystemMessage = answer.Notice
 	}

@@ -24,7 +24,7 @@ func describe(call *action.Action, args *toolcall.Args) {
 			call.Dir = toolcall.Within(call.Dir, dir)
 			args.Patch(call, text)
 		} else {
-			call.Kind, call.Command = action.Shell, command
+			call.Kind, call.Command, call.Fed = action.Shell, command, true // write_stdin fires no hook
 		}
 	case "apply_patch":
 		described = []string{"description"}

@@ -52,7 +52,11 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 		event.Action, _ = p.call(request.Env) // the result is scanned even if the call cannot be read
 		result := toolcall.Parse(p.Result)
 		event.Text = cmp.Or(result.Optional("textResultForLlm"), result.Optional("text_result_for_llm"), host.Text(p.Error))
-		event.Heard = answer(event.Action, event.Text)
+		event.Heard, event.Failed = answer(event.Action, event.Text), p.Event == postToolUseFailure || exitedBadly(event.Text)
+	case agentStop:
+		if p.Agent == "" {
+			event.Kind, event.Again = host.TurnEnd, p.Again
+		}
 	case subagentStop:
 		if event.Subagent = p.Agent; p.Response != nil {
 			event.Text = *p.Response
@@ -86,6 +90,12 @@ func (p payload) run(state string) (string, error) {
 		}
 	}
 	return run, nil
+}
+
+// exitedBadly reads the note with which Copilot ends a command's output.
+func exitedBadly(result string) bool {
+	note := result[strings.LastIndexByte(result, '\n')+1:]
+	return strings.HasPrefix(note, "<") && strings.Contains(note, " with exit code ") && !strings.HasSuffix(note, " exit code 0>")
 }
 
 // byHuman tells a typed prompt from those that Copilot submits itself, which no field marks.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 type output struct {
@@ -13,6 +14,8 @@ type output struct {
 	Reason     string `json:"permissionDecisionReason,omitempty"`
 	Behavior   string `json:"behavior,omitempty"`
 	Message    string `json:"message,omitempty"`
+	Decision   string `json:"decision,omitempty"`
+	SendBack   string `json:"reason,omitempty"`
 	Context    string `json:"additionalContext,omitempty"`
 }
 
@@ -23,6 +26,8 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 	switch decision := answer.Decision; {
 	case event.Kind == host.Result:
 		out.Context = answer.Warning.Agent
+	case event.Kind == host.TurnEnd && answer.Warning.Agent != "":
+		out.Decision, out.SendBack = "block", toolcall.SendBack(answer.Warning.Agent)
 	case event.Kind != host.Call || decision.Shadow:
 	case eventName == permissionRequest && decision.Verdict == action.Allow:
 		out.Behavior = "allow"

@@ -9,7 +9,7 @@ import (
 )
 
 func events() []string {
-	return []string{sessionStart, userPromptSubmitted, preToolUse, permissionRequest, postToolUse, postToolUseFailure, subagentStop}
+	return []string{sessionStart, userPromptSubmitted, preToolUse, permissionRequest, postToolUse, postToolUseFailure, subagentStop, agentStop}
 }
 
 // handler has its fields in the order in which Copilot writes them for a key of disabledHooks.

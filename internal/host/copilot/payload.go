@@ -18,6 +18,7 @@ const (
 	postToolUse         = "postToolUse"
 	postToolUseFailure  = "postToolUseFailure"
 	subagentStop        = "subagentStop"
+	agentStop           = "agentStop"
 )
 
 // borrowed starts the name of an event that came in Claude Code's envelope and is answered in it.
@@ -33,6 +34,7 @@ type payload struct {
 	Prompt   *string         `json:"prompt,omitempty"`
 	Response *string         `json:"response,omitempty"`
 	Ending   string          `json:"stopReason,omitempty"`
+	Again    bool            `json:"stop_hook_active,omitempty"`
 	Tool     string          `json:"toolName"`
 	Args     json.RawMessage `json:"toolArgs"`
 	Request  json.RawMessage `json:"toolInput,omitempty"`
@@ -95,7 +97,7 @@ func (p payload) eventByShape() string {
 	case p.Response != nil:
 		return subagentStop
 	case p.Ending != "":
-		return "agentStop"
+		return agentStop
 	case p.Source != "":
 		return sessionStart
 	}
@@ -103,8 +105,11 @@ func (p payload) eventByShape() string {
 }
 
 func ownEvent(event string) string {
-	if event == "UserPromptSubmit" {
+	switch event {
+	case "UserPromptSubmit":
 		return userPromptSubmitted
+	case "Stop":
+		return agentStop
 	}
 	return strings.ToLower(event[:1]) + event[1:]
 }

@@ -27,8 +27,11 @@ var profile = action.Profile{
 	Name:  name,
 	Title: "Copilot CLI",
 	Instructions: []string{
-		"~/.copilot/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md",
+		"~/.copilot/copilot-instructions.md", "~/.copilot/instructions/**/*.instructions.md",
+		"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md",
+		".github/instructions/**/*.instructions.md",
 	},
+	Imports: true,
 	Prompts: []string{
 		".github/instructions/**", ".github/prompts/**", ".github/agents/**", ".github/skills/**", ".agents/skills/**",
 		"~/.copilot/instructions/**", "~/.copilot/agents/**", "~/.copilot/skills/**",

@@ -49,6 +49,7 @@ func describe(call *action.Action, args *toolcall.Args) {
 	case "bash", "powershell":
 		described = []string{"description"}
 		call.Kind, call.Command = action.Shell, args.Needed("command")
+		call.Background = args.Is("detach") || args.Optional("mode") == "async"
 		if call.Tool == "powershell" {
 			call.Language = call.Tool
 		}

@@ -1,13 +1,10 @@
 package copilot
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
-	"slices"
 
+	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
-	"github.com/gardefou/gardefou/internal/textfile"
 )
 
 // tailSize is how much of the end of a transcript is searched for the agent's last words, in bytes.
@@ -16,13 +13,7 @@ const tailSize = 256 << 10
 // lastWords returns the message with which the main agent ended its last turn, since no event holds it. If the
 // transcript is missing or lags there is none, and a plain "yes" then covers nothing.
 func lastWords(transcript string) string {
-	file, info, err := textfile.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-tailSize), tailSize))
-	for _, line := range slices.Backward(bytes.Split(tail, []byte("\n"))) {
+	for line := range host.LastLines(transcript, tailSize) {
 		var record struct {
 			Type, AgentID string
 			Data          struct {

@@ -31,10 +31,12 @@ type payload struct {
 	Time     string          `json:"timestamp"`
 	Prompt   string          `json:"prompt"`
 	Reply    string          `json:"prompt_response"`
+	Again    bool            `json:"stop_hook_active"`
 	Tool     string          `json:"tool_name"`
 	Input    json.RawMessage `json:"tool_input"`
 	Response struct {
 		Content json.RawMessage `json:"llmContent"`
+		Error   any             `json:"error"`
 	} `json:"tool_response"`
 	MCP struct {
 		Server string `json:"server_name"`
@@ -59,13 +61,15 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	case beforeAgent:
 		event.Heard = humanWords(p.Prompt)
 	case afterAgent:
-		event.Said = toolcall.LastWords(p.Reply)
+		event.Said, event.Again = toolcall.LastWords(p.Reply), p.Again
 	case beforeTool:
 		event.Action, err = p.action()
 	case afterTool:
 		event.Action, _ = p.action() // the result is scanned even if the call cannot be read
 		event.Text = unwrapped(host.Text(p.Response.Content, "inlineData"))
 		event.Heard = answers(event.Action, event.Text)
+		// Gemini adds this line only for a status other than 0.
+		event.Failed = p.Response.Error != nil || event.Action.Kind == action.Shell && strings.Contains(event.Text, "\nExit Code: ")
 	}
 	if err := attribute(&event, memo.In(request.State, "gemini-subagents"), p.Time); err != nil {
 		event.Session.Fault = fmt.Errorf("noting a subagent: %w", err)
@@ -99,6 +103,8 @@ func kindOf(event string) host.Kind {
 		return host.Result
 	case sessionStart:
 		return host.Start
+	case afterAgent:
+		return host.TurnEnd
 	}
 	return host.Other
 }

@@ -3,6 +3,7 @@ package gemini
 import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 type output struct {
@@ -38,6 +39,10 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 	case host.Result, host.Return:
 		if answer.Warning.Agent != "" {
 			out.SystemMessage, out.Specific = answer.Warning.Person, specific{afterTool, answer.Warning.Agent}
+		}
+	case host.TurnEnd:
+		if out.SystemMessage = answer.Warning.Person; answer.Warning.Agent != "" {
+			out.Decision, out.Reason = "deny", toolcall.SendBack(answer.Warning.Agent)
 		}
 	case host.Start:
 		out.SystemMessage = answer.Notice

@@ -25,6 +25,7 @@ var profile = action.Profile{
 	Name:         name,
 	Title:        "Gemini CLI",
 	Instructions: []string{"~/.gemini/GEMINI.md", "GEMINI.md"},
+	Imports:      true,
 	Prompts:      []string{".gemini/commands/**", ".gemini/skills/**", ".gemini/agents/**", ".gemini/system.md", ".agents/skills/**"},
 	Settings: []string{
 		".gemini/settings.json", ".gemini/policies/**", ".gemini/.env", "~/.gemini/trustedFolders.json",

@@ -17,7 +17,7 @@ func describe(call *action.Action, args *toolcall.Args) {
 		args.Fail(errors.New("the event names no tool"))
 	case "run_shell_command":
 		described = []string{"description"}
-		call.Kind, call.Command = action.Shell, args.Needed("command")
+		call.Kind, call.Command, call.Background = action.Shell, args.Needed("command"), args.Is("is_background")
 		call.Dir = resolve(call.Dir, args.Optional("dir_path"))
 	case "write_file":
 		call.Kind = action.Edit

@@ -19,6 +19,7 @@ const (
 	agentText   = "experimental.text.complete"
 	beforeTool  = "tool.execute.before"
 	afterTool   = "tool.execute.after"
+	sessionIdle = "session.idle"
 )
 
 // payload is what plugin.js sends: the two arguments of OpenCode's handler, and what only the plugin knows.
@@ -28,6 +29,8 @@ type payload struct {
 	Dir     string `json:"directory"`
 	Servers []string
 	Said    string
+	Batch   string                                     // the model's message that holds the call
+	Again   bool                                       // the plugin has sent the agent back since the human's last message
 	First   bool                                       // the message is the first that the plugin has seen in its session
 	Command struct{ Name, Arguments, Template string } // the slash command that the message came from
 	Input   struct {
@@ -70,6 +73,10 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		if p.Input.SessionID == p.Run {
 			event.Said = toolcall.LastWords(p.Said)
 		}
+	case sessionIdle:
+		if p.Input.SessionID == p.Run {
+			event.Kind, event.Again = host.TurnEnd, p.Again
+		}
 	case beforeTool:
 		event.Action, err = p.action(p.Output.Args)
 	case afterTool:
@@ -90,7 +97,7 @@ func kindOf(event string) host.Kind {
 }
 
 func (p payload) action(arguments json.RawMessage) (action.Action, error) {
-	call := action.Action{ID: p.Input.CallID, Tool: p.Input.Tool, Dir: p.Dir}
+	call := action.Action{ID: p.Input.CallID, Tool: p.Input.Tool, Dir: p.Dir, Batch: p.Batch}
 	if p.Input.SessionID != p.Run {
 		call.Agent = p.Input.SessionID
 	}
@@ -124,6 +131,9 @@ func (p payload) readResult(event *host.Event) {
 	event.Text = cmp.Or(host.Text(p.Output.Output), host.Text(p.Output.Content, "type", "data", "blob"))
 	metadata := toolcall.Parse(p.Output.Metadata)
 	switch event.Action.Tool {
+	case "bash":
+		var status int
+		event.Failed = metadata.Decode("exit", &status) && status != 0
 	case "task":
 		if event.Subagent = metadata.Optional("sessionId"); event.Subagent != "" {
 			event.Kind = host.Return

@@ -8,7 +8,11 @@ const hook = { "command": [], "timeoutMs": 0 };
  * @typedef {{ run?: boolean, approve?: boolean, deny?: string, stop?: boolean, context?: string, notice?: string }} Answer
  * @typedef {{ tool: string, sessionID: string, callID: string }} Call
  * @typedef {{ output?: string, content?: { type: string, text: string }[] }} Result
+ * @typedef {{ message: { agent?: string, model?: object }, parts: { type: string, synthetic?: boolean }[] }} Message
  * @typedef {{ id: string, sessionID: string, permission: string, patterns: string[], tool?: { callID: string } }} Prompt
+ * @typedef {{ type: "permission.asked", properties: Prompt }
+ *   | { type: "session.idle", properties: { sessionID: string } }
+ *   | { type: "message.part.updated", properties: { part: { sessionID: string, messageID: string, callID?: string } } }} BusEvent
  * @typedef {{
  *   mcp?: Record<string, unknown>,
  *   command?: Record<string, { template?: string }>,
@@ -18,6 +22,7 @@ const hook = { "command": [], "timeoutMs": 0 };
  *   session: {
  *     get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>,
  *     abort(request: { path: { id: string } }): Promise<unknown>,
+ *     promptAsync(request: { path: { id: string }, body: object }): Promise<unknown>,
  *   },
  *   tui: { showToast(request: { body: { message: string, variant: string } }): Promise<unknown> },
  *   _client: { post(request: { url: string, body: unknown }): Promise<unknown> },
@@ -68,6 +73,10 @@ export const Gardefou = async ({ client, directory }) => {
   const commands = new Map();
   /** @type {Set<string>} The calls in progress that the gate allowed. */
   const approved = new Set();
+  /** @type {Map<string, { id: string, calls: Set<string> }>} Each session's latest message with calls. */
+  const batches = new Map();
+  /** @type {Map<string, { agent?: string, model?: object, again?: boolean }>} How each session's turn was started. */
+  const turns = new Map();
 
   /** @type {(id: string) => Promise<string>} */
   const runOf = async (id) => {
@@ -93,6 +102,16 @@ export const Gardefou = async ({ client, directory }) => {
     }
   };
 
+  /** @type {(sessionID: string) => Promise<void>} */
+  const endTurn = async (sessionID) => {
+    const { again, ...turn } = turns.get(sessionID) ?? {};
+    const { context } = await ask("session.idle", { sessionID }, { again });
+    if (!context) return;
+    turns.set(sessionID, { ...turn, again: true });
+    const parts = [{ type: "text", text: context, synthetic: true }];
+    await client.session.promptAsync({ path: { id: sessionID }, body: { ...turn, parts } });
+  };
+
   return {
     /** @param {Config} loaded */
     config: async (loaded) => {
@@ -111,17 +130,20 @@ export const Gardefou = async ({ client, directory }) => {
       commands.set(input.sessionID, command);
     },
 
-    /** @type {(input: { sessionID: string }, output: { parts: { type: string }[] }) => Promise<void>} */
-    "chat.message": async (input, output) => {
+    /** @type {(input: { sessionID: string }, output: Message) => Promise<void>} */
+    "chat.message": async (input, { message, parts }) => {
+      if (parts.some((part) => !part.synthetic)) turns.set(input.sessionID, { agent: message.agent, model: message.model });
       const command = commands.get(input.sessionID);
       commands.delete(input.sessionID);
-      await ask("chat.message", input, { command, first: !runs.has(input.sessionID), output: { parts: output.parts.filter((part) => part.type === "text") } });
+      const output = { parts: parts.filter((part) => part.type === "text") };
+      await ask("chat.message", input, { command, first: !runs.has(input.sessionID), output });
     },
 
     /** @type {(input: Call, output: { args: unknown }) => Promise<void>} */
     "tool.execute.before": async (input, output) => {
       approved.delete(input.sessionID + input.callID);
-      const answer = await ask("tool.execute.before", input, { output });
+      const batch = batches.get(input.sessionID);
+      const answer = await ask("tool.execute.before", input, { output, batch: batch?.calls.has(input.callID) ? batch.id : undefined });
       if (answer.run !== true) throw new Error(answer.deny ?? "gardefou gave no verdict, so this call is blocked.");
       if (answer.approve) approved.add(input.sessionID + input.callID);
     },
@@ -135,10 +157,17 @@ export const Gardefou = async ({ client, directory }) => {
       else output.output += `\n\n${context}`;
     },
 
-    /** @param {{ event: { type: string, properties: Prompt } }} input */
+    /** @param {{ event: BusEvent }} input */
     event: async ({ event: { type, properties } }) => {
-      // `opencode run` rejects a prompt at once, so the reply cannot wait for another run of the hook.
-      if (type === "permission.asked" && approved.has(properties.sessionID + properties.tool?.callID) && !wantsPrompt(config, properties)) {
+      if (type === "session.idle") {
+        await endTurn(properties.sessionID);
+      } else if (type === "message.part.updated" && properties.part.callID) {
+        const { sessionID, messageID, callID } = properties.part;
+        if (batches.get(sessionID)?.id !== messageID) batches.set(sessionID, { id: messageID, calls: new Set() });
+        batches.get(sessionID)?.calls.add(callID);
+      } else if (type === "permission.asked" && approved.has(properties.sessionID + properties.tool?.callID)) {
+        // `opencode run` rejects a prompt at once, so the reply cannot wait for another run of the hook.
+        if (wantsPrompt(config, properties)) return;
         await client._client.post({ url: `/permission/${properties.id}/reply`, body: { reply: "once" } });
       }
     },

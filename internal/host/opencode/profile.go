@@ -24,7 +24,7 @@ func (Host) Profile() *action.Profile { return &profile }
 var profile = action.Profile{
 	Name:         name,
 	Title:        "OpenCode",
-	Instructions: []string{"~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md", "AGENTS.md", "CLAUDE.md"},
+	Instructions: []string{"~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md", "AGENTS.md", "CLAUDE.md", "CONTEXT.md"},
 	Prompts: []string{
 		".opencode/{command,commands,agent,agents,skill,skills}/**", ".agents/skills/**",
 		"~/.config/opencode/{command,commands,agent,agents,skill,skills}/**",

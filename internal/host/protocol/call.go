@@ -23,6 +23,10 @@ type Call struct {
 	Kind  string          `json:"kind,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
 	Dir   string          `json:"dir,omitempty"`
+
+	Batch      string `json:"batch,omitempty"`
+	Background bool   `json:"background,omitempty"`
+	Fed        bool   `json:"fed,omitempty"`
 }
 
 // reader fills in an action from a call's arguments.
@@ -30,6 +34,7 @@ type reader func(*arguments, *action.Action)
 
 func (c Call) resolve(agent, project string) (action.Action, error) {
 	custom := action.Action{ID: c.ID, Agent: agent, Tool: c.Tool, Dir: within(project, c.Dir), Input: json.RawMessage("{}")}
+	custom.Batch, custom.Background, custom.Fed = c.Batch, c.Background, c.Fed
 	if c.Tool == "" {
 		return custom, errors.New("call.tool is missing")
 	}
@@ -128,6 +133,7 @@ func readCustom(_ *arguments, call *action.Action) {
 
 func readShell(a *arguments, call *action.Action) {
 	call.Kind, call.Dir = action.Shell, within(call.Dir, a.optional("cwd", "workdir", "working_directory"))
+	call.Background = call.Background || a.Is("run_in_background") || a.Is("is_background")
 
 	var variables map[string]string
 	a.decode("env", &variables, "an object of strings")

@@ -34,6 +34,8 @@ type Event struct {
 	Call     Call            `json:"call,omitzero"`
 	Text     *string         `json:"text,omitempty"`
 	Output   json.RawMessage `json:"output,omitempty"`
+	Failed   bool            `json:"failed,omitempty"`
+	Again    bool            `json:"again,omitempty"`
 }
 
 // Answer is what it gets back.
@@ -94,6 +96,11 @@ func (e Event) Resolve() (host.Event, error) {
 	case "message":
 		event.Kind, err = host.Other, e.needs("text", e.Text != nil)
 		event.Heard = []history.Message{{Source: history.Typed, Text: text}}
+	case "plan":
+		event.Kind, err = host.Other, e.needs("text", e.Text != nil)
+		event.Heard = []history.Message{{Source: history.Plan, Proposal: text}}
+	case "end":
+		event.Kind, event.Said, event.Again = host.TurnEnd, text, e.Again
 	case "said":
 		event.Kind, event.Said, err = host.Other, text, e.needs("text", e.Text != nil)
 	case "approve":
@@ -101,14 +108,14 @@ func (e Event) Resolve() (host.Event, error) {
 	case "decide":
 		event.Action, err = e.Call.resolve(e.Agent, event.Session.Project)
 	case "result":
-		event.Kind, event.Text = host.Result, host.Text(e.Output)
+		event.Kind, event.Text, event.Failed = host.Result, host.Text(e.Output), e.Failed
 		event.Action, err = e.Call.resolve(e.Agent, event.Session.Project)
 		err = cmp.Or(err, e.needs("output", e.Output != nil))
 	case "return":
 		event.Kind, event.Subagent, event.Text = host.Return, e.Agent, text
 		err = cmp.Or(e.needs("agent", e.Agent != ""), e.needs("text", e.Text != nil))
 	default:
-		err = fmt.Errorf("unknown event %.40q: use message, said, decide, approve, result or return", e.Event)
+		err = fmt.Errorf("unknown event %.40q: use message, said, plan, decide, approve, result, return or end", e.Event)
 	}
 
 	if e.Version != Version {
@@ -137,8 +144,8 @@ func (e Event) session() (host.Session, error) {
 	switch {
 	case e.Run == "":
 		return host.Session{}, errors.New("run is missing: give each conversation a name of its own")
-	case max(len(e.Run), len(e.Agent), len(e.Call.ID), len(e.Call.Tool)) > maxName:
-		return host.Session{}, fmt.Errorf("run, agent, call.id and call.tool may each have at most %d bytes", maxName)
+	case max(len(e.Run), len(e.Agent), len(e.Call.ID), len(e.Call.Tool), len(e.Call.Batch)) > maxName:
+		return host.Session{}, fmt.Errorf("run, agent, call.id, call.tool and call.batch may each have at most %d bytes", maxName)
 	case !filepath.IsAbs(e.Project):
 		return host.Session{ID: e.Run}, fmt.Errorf("project must be the absolute path of the agent's folder, not %.80q", e.Project)
 	}

@@ -81,6 +81,9 @@ func (a *Args) Needed(key string) string {
 	return text
 }
 
+// Is reports whether an argument is the JSON value true.
+func (a *Args) Is(key string) bool { return string(a.value(key)) == "true" }
+
 // List returns an optional argument that is one string or a list of them.
 func (a *Args) List(key string) (texts []string) {
 	if a.Decode(key, &texts) {

@@ -84,9 +84,15 @@ func Alias(parts ...string) string {
 	return "alias-" + hex.EncodeToString(digest.Sum(nil)[:12])
 }
 
-// Typed returns what a human typed as messages: none if it is blank.
+// sentBack ends the words with which the gate sends an agent back to work.
+const sentBack = "\n(An automatic message from gardefou, not from the user.)"
+
+// SendBack marks a warning at the end of a turn, which some hosts submit as if it were the user's next prompt.
+func SendBack(warning string) string { return warning + sentBack }
+
+// Typed returns what a human typed as messages: none if it is blank, or came from SendBack.
 func Typed(text string) []history.Message {
-	if text = strings.TrimSpace(text); text == "" {
+	if text = strings.TrimSpace(text); text == "" || strings.HasSuffix(text, sentBack) {
 		return nil
 	}
 	return []history.Message{{Source: history.Typed, Text: text}}
