@@ -91,7 +91,7 @@ func (g gitCall) discard(paths []shell.Word, revision string) {
 // strand counts the commits that would be left on no branch. Those of this run count too: they may hold the
 // user's work.
 func (g gitCall) strand(e *effect.Effect, rev, branch, keep string) {
-	commits, err := g.repo.Stranded(rev, branch, keep)
+	commits, err := g.repo.Stranded(rev, []string{workspace.Heads + branch}, strings.Fields(keep))
 	e.Note(effect.LossUnknown, err != nil && (keep != "" || g.repo.HasRef(rev)))
 	if len(commits) > 0 {
 		e.Facts = append(e.Facts, effect.Fact{Name: effect.UnpushedCommits, Count: len(commits)})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,13 +17,25 @@ import (
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
-func git(t *testing.T, dir, args string) {
+// tryGit runs git in a repository of the test's, whose parent folder is the home folder.
+func tryGit(dir string, args ...string) (string, error) {
+	cmd := exec.Command("git", append([]string{"-c", "protocol.file.allow=always"}, args...)...)
+	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "HOME=" + filepath.Dir(dir),
+		"GIT_AUTHOR_NAME=t", "GIT_COMMITTER_NAME=t", "EMAIL=t@example.com"}
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// git runs commands that are separated by semicolons, and returns the output of the last.
+func git(t *testing.T, dir, commands string) (out string) {
 	t.Helper()
-	cmd := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com "+args)...)
-	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "HOME=" + dir}
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("git %s: %v\n%s", args, err, out)
+	for args := range strings.SplitSeq(commands, ";") {
+		var err error
+		if out, err = tryGit(dir, strings.Fields(args)...); err != nil {
+			t.Fatalf("git %s: %v\n%s", args, err, out)
+		}
 	}
+	return out
 }
 
 // repository returns the root of one whose branch main holds a few files.
@@ -41,7 +54,15 @@ func repository(t *testing.T) string {
 func open(t *testing.T, dir string) *workspace.Repo {
 	program, err := exec.LookPath("git")
 	must(t, err)
-	return workspace.New(t.Context(), workspace.Options{Project: dir, Git: program}).Repo(dir)
+	return workspace.New(t.Context(), workspace.Options{Project: dir, Home: filepath.Dir(dir), Git: program}).Repo(dir)
+}
+
+func listed(dir string, files []workspace.Dirty) string {
+	var got []string
+	for _, f := range files {
+		got = append(got, []string{"untracked", "ignored", "changed", "staged"}[f.Standing]+":"+strings.TrimPrefix(f.Path, dir+"/"))
+	}
+	return strings.Join(got, " ")
 }
 
 func TestStatus(t *testing.T) {
@@ -67,11 +88,7 @@ func TestStatus(t *testing.T) {
 		{"/[cd]h*", true, "changed:changed"},
 	} {
 		files, err := open(t, dir).Status(c.tracked, dir+c.path)
-		var got []string
-		for _, f := range files {
-			got = append(got, []string{"untracked", "ignored", "changed", "staged"}[f.Standing]+":"+strings.TrimPrefix(f.Path, dir+"/"))
-		}
-		if strings.Join(got, " ") != c.want || err != nil {
+		if got := listed(dir, files); got != c.want || err != nil {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
 	}
@@ -87,12 +104,13 @@ func TestStranded(t *testing.T) {
 		branch, keep string
 		want         int
 	}{{"merged", "", 0}, {"work", "", 2}, {"work", "work~1", 1}} {
-		if commits, err := open(t, dir).Stranded(c.branch, c.branch, c.keep); len(commits) != c.want || err != nil {
+		commits, err := open(t, dir).Stranded(c.branch, []string{workspace.Heads + c.branch}, strings.Fields(c.keep))
+		if len(commits) != c.want || err != nil {
 			t.Errorf("%+v: got %v, %v", c, commits, err)
 		}
 	}
 	for _, rev := range []string{"--output=x", "none"} {
-		if _, err := open(t, dir).Stranded(rev, "", ""); err == nil {
+		if _, err := open(t, dir).Stranded(rev, nil, nil); err == nil {
 			t.Errorf("%s passed for a revision", rev)
 		}
 	}
@@ -104,12 +122,13 @@ func TestFactsReadFromFiles(t *testing.T) {
 	git(t, dir, "pack-refs --all")
 	git(t, dir, "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk")
 	git(t, dir, "worktree add -qb side ../side")
-	write(t, dir+"/.git/config", "\uFEFF[Remote \"origin\"]\r\n\tURL = \"a#b\" ; old\r\n\t# remote.old.url = c\r\n[remote \"fork\"] pushurl=d\r\n")
+	write(t, dir+"/.git/config",
+		"\uFEFF[Remote \"origin\"]\r\n\tURL = \"a#b\" ; old\r\n\t# remote.old.url = c\r\n[remote \"fork\"] pushurl=d\r\n")
 	side := strings.TrimSuffix(dir, "mon dépôt") + "side"
 	for root, branch := range map[string]string{dir: "main", side: "side"} {
 		repo := open(t, root+"/[id]")
-		if repo.Root != root || repo.Branch() != branch || repo.DefaultBranch("origin") != "trunk" || repo.Setting("remote.origin.url") != "a#b" ||
-			!slices.Equal(repo.RemoteURLs(), []string{"a#b", "d"}) {
+		if repo.Root != root || repo.Branch() != branch || repo.DefaultBranch("origin") != "trunk" ||
+			repo.Setting("remote.origin.url") != "a#b" || !slices.Equal(repo.RemoteURLs(), []string{"a#b", "d"}) {
 			t.Errorf("got %s on %s with %q", repo.Root, repo.Branch(), repo.RemoteURLs())
 		}
 		if !repo.HasRef("refs/tags/v1") || !repo.HasRef("refs/heads/side") || repo.HasRef("refs/tags/v") {
@@ -170,5 +189,31 @@ func TestFailingGitIsAnError(t *testing.T) {
 			t.Errorf("%s gave a status", program)
 		}
 		cancel()
+	}
+}
+
+func TestReftable(t *testing.T) {
+	dir := realTemp(t) + "/app"
+	write(t, dir+"/file", "")
+	if _, err := tryGit(dir, "init", "-b", "work", "--ref-format=reftable"); err != nil {
+		t.Skip("this git has no reftable, which came with 2.45")
+	}
+	git(t, dir, "commit -qm first --allow-empty; update-ref refs/remotes/origin/develop HEAD; tag v1")
+	git(t, dir, "symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/develop")
+	repo := open(t, dir)
+	if repo.Branch() != "work" || repo.DefaultBranch("origin") != "develop" || !repo.HasRef("refs/tags/v1") || repo.HasRef("refs/tags/v2") {
+		t.Errorf("on %q, with the default branch %q", repo.Branch(), repo.DefaultBranch("origin"))
+	}
+}
+
+func TestFollowingTags(t *testing.T) {
+	dir := repository(t)
+	git(t, dir, "tag -am old v1; commit -qm second --allow-empty; init -q --bare ../origin; remote add origin ../origin")
+	git(t, dir, "push -q origin main v1; checkout -qb work; commit -qm third --allow-empty; tag -am new v2; tag light")
+	git(t, dir, "commit -qm fourth --allow-empty")
+	tags, err := open(t, dir).FollowingTags("HEAD", "origin")
+	sent := git(t, dir, "push --dry-run --porcelain --follow-tags origin work")
+	if !slices.Equal(tags, []string{"v2"}) || err != nil || strings.Count(sent, "[new tag]") != 1 || !strings.Contains(sent, "v2") {
+		t.Errorf("got %q, %v; git says\n%s", tags, err, sent)
 	}
 }

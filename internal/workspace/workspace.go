@@ -31,16 +31,19 @@ type Options struct {
 // Workspace caches what it looks up, so it serves one decision and one goroutine.
 type Workspace struct {
 	Options
-	ctx   context.Context
-	real  map[string]string
-	names map[string][]string // by folder
-	repos map[string]*Repo
-	inGit time.Duration // spent waiting for git so far
+	ctx      context.Context
+	real     map[string]string
+	names    map[string][]string // by folder
+	repos    map[string]*Repo
+	configs  map[string]Config // by file
+	expected []string          // worktrees that are about to be made
+	inGit    time.Duration     // spent waiting for git so far
 }
 
 // New returns the workspace for one decision. ctx bounds its calls to git.
 func New(ctx context.Context, options Options) *Workspace {
-	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}, names: map[string][]string{}}
+	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}, names: map[string][]string{},
+		repos: map[string]*Repo{}, configs: map[string]Config{}}
 	w.Project, w.Home = w.Real(options.Project), w.Real(options.Home)
 	return w
 }
@@ -197,7 +200,8 @@ func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
 // Place says where a real path lies.
 func (w *Workspace) Place(path string) effect.Place {
 	switch {
-	case w.covers(w.Project, path), slices.ContainsFunc(w.Folders, func(folder string) bool { return w.covers(w.Real(folder), path) }), w.inWorktree(path):
+	case w.covers(w.Project, path), slices.ContainsFunc(w.Folders, func(folder string) bool { return w.covers(w.Real(folder), path) }),
+		w.Worktree(path) != "":
 		return effect.Project
 	case Within(path, w.Home):
 		if Within(path, filepath.Join(w.Home, ".cache")) || Within(path, filepath.Join(w.Home, "Library", "Caches")) ||
@@ -233,15 +237,6 @@ func (w *Workspace) covers(folder, path string) bool {
 		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".")
 	}
 	return filepath.Dir(folder) != folder || !isSystem(path)
-}
-
-func (w *Workspace) inWorktree(path string) bool {
-	own := w.Repo(w.Project)
-	if own == nil || Within(w.Home, own.Root) {
-		return false
-	}
-	other := w.Repo(path)
-	return other != nil && other.Common == own.Common
 }
 
 // TempRoot returns the system's temporary folder that holds a path, or the empty string.

@@ -1,0 +1,179 @@
+package workspace
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The prefixes of full references.
+const (
+	Heads   = "refs/heads/"
+	Tags    = "refs/tags/"
+	Remotes = "refs/remotes/"
+)
+
+// Ref is a reference.
+type Ref struct {
+	Name   string // in full
+	Target string // the reference that it stands for, if it is symbolic
+}
+
+// inReftable reports whether the references are in a binary table, which only git reads.
+func (r *Repo) inReftable() bool { return r.w.Look(filepath.Join(r.Common, "reftable")) == IsFolder }
+
+// Refs lists the references. It spawns git, once.
+func (r *Repo) Refs() ([]Ref, error) {
+	if r.refs != nil {
+		return r.refs, nil
+	}
+	out, err := r.git("for-each-ref", "--format=%(refname) %(symref)")
+	if err != nil {
+		return nil, err
+	}
+	r.refs = []Ref{}
+	for line := range strings.Lines(out) {
+		name, target, _ := strings.Cut(strings.TrimSpace(line), " ")
+		r.refs = append(r.refs, Ref{name, target})
+	}
+	return r.refs, nil
+}
+
+func (r *Repo) listed(name string) (Ref, bool) {
+	refs, _ := r.Refs()
+	if at := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); at >= 0 {
+		return refs[at], true
+	}
+	return Ref{}, false
+}
+
+// Branch returns the branch that is checked out, or the empty string.
+func (r *Repo) Branch() string {
+	name, attached := strings.CutPrefix(r.line(r.gitDir, "HEAD"), "ref: "+Heads)
+	if !attached {
+		return ""
+	}
+	if name != ".invalid" { // which a reftable leaves there
+		return name
+	}
+	if r.head == nil {
+		out, _ := r.w.spawn(r, nil, "symbolic-ref", "--quiet", "HEAD")
+		r.head = new(strings.TrimPrefix(strings.TrimSpace(out), Heads))
+	}
+	return *r.head
+}
+
+// Rebasing returns the branch that a rebase in progress will move when it ends, or the empty string.
+func (r *Repo) Rebasing() string {
+	name := r.line(r.gitDir, "rebase-merge/head-name") + r.line(r.gitDir, "rebase-apply/head-name")
+	if branch, attached := strings.CutPrefix(name, Heads); attached {
+		return branch
+	}
+	return ""
+}
+
+// PreviousBranch returns the branch that was checked out before this one, or the empty string. It spawns git.
+func (r *Repo) PreviousBranch() string {
+	out, err := r.git("rev-parse", "--symbolic-full-name", "@{-1}")
+	if name, isBranch := strings.CutPrefix(strings.TrimSpace(out), Heads); isBranch && err == nil {
+		return name
+	}
+	return ""
+}
+
+// DefaultBranch returns a remote's default branch, or the empty string if git has not recorded it.
+func (r *Repo) DefaultBranch(remote string) string {
+	prefix := Remotes + remote + "/"
+	if r.inReftable() {
+		head, _ := r.listed(prefix + "HEAD")
+		return strings.TrimPrefix(head.Target, prefix)
+	}
+	return strings.TrimPrefix(r.line(r.Common, prefix+"HEAD"), "ref: "+prefix)
+}
+
+// HasRef reports whether a full reference, such as refs/tags/v1, exists.
+func (r *Repo) HasRef(ref string) bool {
+	if !r.inReftable() {
+		if r.w.Look(filepath.Join(r.Common, ref)) == IsFile {
+			return true
+		}
+		path := filepath.Join(r.Common, "packed-refs")
+		if packed, err := r.w.ReadFile(path); err == nil || r.w.Look(path) == Missing {
+			return strings.Contains(packed+"\n", " "+ref+"\n")
+		}
+	}
+	_, found := r.listed(ref)
+	return found || r.refs == nil // if git cannot say, there may be something to lose
+}
+
+// IsCommit reports whether git reads a word as a commit. It spawns git.
+func (r *Repo) IsCommit(rev string) bool {
+	_, err := r.git("rev-parse", "--quiet", "--verify", rev+"^{commit}")
+	return err == nil && !strings.HasPrefix(rev, "-")
+}
+
+// Commit is a commit's id and the time at which it was first written.
+type Commit struct {
+	ID       string
+	Authored time.Time
+}
+
+// Stranded lists the commits that rev reaches and that would be left on no branch, tag or remote without the
+// references in dropped, which are given in full. Those that a revision in kept reaches are not lost.
+func (r *Repo) Stranded(rev string, dropped, kept []string) ([]Commit, error) {
+	if err := checkRevisions(append([]string{rev}, kept...)); err != nil {
+		return nil, err
+	}
+	args := []string{"rev-list", "--max-count=1000", "--format=%H %at", rev, "--not"}
+	for _, prefix := range [...]string{Heads, Tags, Remotes} {
+		for _, ref := range dropped {
+			args = append(args, "--exclude="+ref)
+		}
+		args = append(args, "--glob="+prefix+"*")
+	}
+	out, err := r.git(slices.Concat(args, kept, []string{"--"})...)
+	var commits []Commit
+	for line := range strings.Lines(out) {
+		if id, stamp, _ := strings.Cut(strings.TrimSpace(line), " "); id != "commit" {
+			seconds, _ := strconv.ParseInt(stamp, 10, 64)
+			commits = append(commits, Commit{id, time.Unix(seconds, 0)})
+		}
+	}
+	return commits, err
+}
+
+// checkRevisions keeps a word of the agent's from being taken for an option.
+func checkRevisions(revisions []string) error {
+	for _, rev := range revisions {
+		if rev == "" || rev[0] == '-' {
+			return errors.New("not a revision: " + strconv.Quote(rev))
+		}
+	}
+	return nil
+}
+
+// FollowingTags returns the annotated tags that would go with a push of rev, if tags follow. Which tags a remote has is
+// not recorded, so these are the ones at rev itself and on commits that no branch of the remote is known to have.
+func (r *Repo) FollowingTags(rev, remote string) (tags []string, err error) {
+	if err := checkRevisions([]string{rev}); err != nil {
+		return nil, err
+	}
+	out, err := r.git("for-each-ref", "--merged="+rev, "--format=%(*objectname) %(refname)", Tags)
+	if err != nil || out == "" {
+		return nil, err
+	}
+	tip, err := r.git("rev-parse", "--verify", rev+"^{commit}")
+	if err != nil {
+		return nil, err
+	}
+	unsent, err := r.git("rev-list", rev, "--not", "--remotes="+remote, "--")
+	for line := range strings.Lines(out) {
+		if commit, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); commit != "" && strings.Contains(tip+unsent, commit) {
+			tags = append(tags, strings.TrimPrefix(name, Tags))
+		}
+	}
+	return tags, err
+}
