@@ -46,7 +46,7 @@ func newEngine(options Options) (*engine, error) {
 		if err != nil {
 			return nil, err
 		}
-		e.base.Store, e.base.Own = store.NewFiles(dir), []string{dir}
+		e.base.Store, e.base.Own, e.base.State = store.NewFiles(dir), []string{dir}, dir
 	}
 	if options.ConfigFile != "" {
 		path, err := filepath.Abs(options.ConfigFile)

@@ -105,6 +105,8 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	event.Session = underLocks(options.Config, event.Session)
 	if event.Session.ID == host.CanaryRun && event.Action.Command == host.CanaryCommand {
 		options.Store = store.NewMemory() // doctor's canary is judged like any call, but is no part of the user's log
+	} else {
+		options.State = a.paths().State()
 	}
 
 	if err != nil {

@@ -70,7 +70,7 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 	if err != nil {
 		return err
 	}
-	base.Confined, base.Roots = true, roots
+	base.Confined, base.Roots, base.State = true, roots, a.paths().State()
 	given, err := a.token(flags.tokenFile)
 	if err != nil {
 		return err

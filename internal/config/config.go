@@ -11,6 +11,7 @@ type Config struct {
 	Classifier Classifier `toml:"classifier"`
 	Probe      Probe      `toml:"probe"`
 	Log        Log        `toml:"log"`
+	Undo       Undo       `toml:"undo"`
 
 	// Commands says what a program, a subcommand or a tool does: "mytool purge" = "delete". The values are
 	// the names of acts.

@@ -19,6 +19,7 @@ func (d *document) checkValues() {
 	d.checkURL("probe.url", d.Probe.URL)
 	d.checkVariable("probe.api_key_env", d.Probe.APIKeyEnv)
 	d.checkTrust()
+	d.checkUndo()
 	if days := d.Log.KeepDays; days < 0 || days > mostKeepDays {
 		d.rejectKey("log.keep_days", "cannot be %d: use a number of days from 1 to %d", days, mostKeepDays)
 	}

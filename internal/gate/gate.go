@@ -28,6 +28,7 @@ type Options struct {
 	Git      string   // git's path; empty means the system's
 	Own      []string // the gate's binary and state folder
 	Settings []string // the gate's configuration files
+	State    string   // the folder under which copies are kept for undo; empty means that none are made
 	Paused   bool     // everything past tier 1 asks
 
 	// Confined keeps the gate from reading outside Roots. Facts about other files are then unknown.

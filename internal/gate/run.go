@@ -24,6 +24,7 @@ type run struct {
 	lagging bool
 	advance [2]history.Cursor // from and to: a stretch of the transcript with nothing in it to keep
 
+	decisionID  string // settle chooses it
 	stages      []action.Usage
 	modelFailed bool
 	err         error // the first failure to load a journal

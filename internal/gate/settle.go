@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +14,7 @@ import (
 // settle passes a ruling through the pause and the breaker, fits it to who is present, and records it.
 // What cannot be recorded is not allowed.
 func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
+	h.decisionID = newID()
 	if h.ctx.Err() != nil { // a late answer is still worth a moment to record
 		var cancel context.CancelFunc
 		h.ctx, cancel = context.WithTimeout(context.WithoutCancel(h.ctx), settleTime/2)
@@ -49,7 +51,7 @@ func (h *hearing) present(r ruling, stop bool) action.Decision {
 	if r.verdict == action.Ask && h.session.Presence != Dialog && !shadow {
 		r.verdict, r.reason = action.Deny, r.reason+" "+cannotAsk(h.session.Presence, r.step)
 	}
-	return action.Decision{ID: newID(), Verdict: r.verdict, Step: r.step, Rule: r.rule, Reason: r.reason, Stop: stop, Shadow: shadow}
+	return action.Decision{ID: cmp.Or(h.decisionID, newID()), Verdict: r.verdict, Step: r.step, Rule: r.rule, Reason: r.reason, Stop: stop, Shadow: shadow}
 }
 
 func newID() string { return fmt.Sprintf("%012x", rand.Uint64()>>16) }

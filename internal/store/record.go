@@ -42,5 +42,6 @@ type Record struct {
 	Concerns []effect.Concern `json:"concerns,omitempty"`
 	Passage  string           `json:"passage,omitempty"` // what the probe flagged, escaped
 	Stages   []action.Usage   `json:"stages,omitempty"`
+	Undo     Saved            `json:"undo,omitzero"`
 	Micros   int64            `json:"us"` // how long the decision took
 }

@@ -36,6 +36,8 @@ type State struct {
 	Remembered int      `json:"remembered,omitempty"` // the number of notes on provenance
 	Remotes    []string `json:"remotes,omitempty"`    // the project's remotes when the run began
 
+	Undo Turns `json:"undo,omitzero"`
+
 	Asks     []Ask   `json:"asks,omitempty"`
 	Answered Answers `json:"-"`
 	// Starting holds the calls whose result will name a process or a job that they started.

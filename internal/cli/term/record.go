@@ -60,6 +60,7 @@ func (p *Printer) Record(r store.Record) {
 		p.Field("Stopped", "the breaker ended the run, since nobody was there to ask")
 	}
 	p.Field("Passage", r.Passage)
+	p.saved(r)
 	if !r.Time.IsZero() {
 		p.Field("Time", r.Time.Local().Format("2006-01-02 15:04:05 MST"))
 	}
