@@ -74,6 +74,7 @@ type Session struct {
 // RuleList is the permission rules of one settings file.
 type RuleList struct {
 	File, Anchor     string // Anchor is the folder at which a pattern such as "/src" starts
+	Dir              string // the folder at which a pattern with no anchor starts; empty means the project
 	Allow, Ask, Deny []string
 }
 

@@ -68,7 +68,7 @@ func diagnose(r Rule, home string) Mistake {
 
 // rewritten returns the rule with another text.
 func (r *Rule) rewritten(text string) Rule {
-	other := Rule{Text: text, File: r.File, Verdict: r.Verdict, anchor: r.anchor, list: r.list}
+	other := Rule{Text: text, File: r.File, Verdict: r.Verdict, anchor: r.anchor, dir: r.dir, list: r.list}
 	other.flaw = other.parse()
 	return other
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -179,8 +180,9 @@ func (m *matcher) namesPath(r *Rule, later []Rule) bool {
 
 // patterns starts a relative deny or ask rule at the project as well as the current folder, so that cd does not shed it.
 func (m *matcher) patterns(r *Rule) []pathPattern {
-	p := m.pattern(r, m.Project)
-	if p.relative && m.Action.Dir != m.Project {
+	start := cmp.Or(r.dir, m.Project)
+	p := m.pattern(r, start)
+	if p.relative && m.Action.Dir != start {
 		return []pathPattern{p, m.pattern(r, m.Action.Dir)}
 	}
 	return []pathPattern{p}
@@ -221,7 +223,7 @@ func (m *matcher) allowsPath(r *Rule, wanted family, file Path) (matches, exact 
 	if r.family != wanted || r.spec == "" {
 		return false, false
 	}
-	p := m.pattern(r, m.Project)
+	p := m.pattern(r, cmp.Or(r.dir, m.Project))
 	rest, _ := below(p.base, file.Given)
 	return m.matchesFile(p, file.Given, r.Verdict) && m.matchesFile(p, file.Real, r.Verdict), canonical(rest) == p.glob
 }

@@ -108,6 +108,19 @@ func TestWhatAPathRuleGoverns(t *testing.T) {
 	}
 }
 
+func TestRulesOfAFileAboveTheProject(t *testing.T) {
+	above := rules.List{Dir: home, Deny: []string{"Edit(app/gen/**)"}, Allow: []string{"Edit(app/src/**)", "Edit(docs/**)"}}
+	set := compile(t, above)
+	if set.Denies(writing(at("gen/a"))) == nil {
+		t.Error("the denial was lost")
+	}
+	for file, want := range map[string]bool{"src/a": true, "docs/a": false} {
+		if rule, _ := set.Allows(writing(at(file))); (rule != nil) != want {
+			t.Errorf("%s: %+v", file, rule)
+		}
+	}
+}
+
 func TestNegation(t *testing.T) {
 	example, link := reading(".env.example"), reading(".env.example")
 	link.Reads[0].Real = project + "/.env"

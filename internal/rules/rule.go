@@ -17,6 +17,7 @@ type Rule struct {
 	spec    string // empty if the rule is about every use of the tool
 	negated bool   // "!path": an exemption from earlier rules
 	anchor  string
+	dir     string
 	list    int
 	flaw    string // how to mend a malformed rule
 }

@@ -17,6 +17,7 @@ import (
 type List struct {
 	File             string
 	Anchor           string // the folder that "/p" starts at; empty means the project
+	Dir              string // the folder that a path with no anchor starts at; empty means the project
 	Allow, Ask, Deny []string
 }
 
@@ -48,7 +49,7 @@ func Compile(home string, lists ...List) (*Set, error) {
 	set := &Set{home: home}
 	var faults []error
 	for i, list := range lists {
-		source := Rule{File: list.File, anchor: list.Anchor, list: i}
+		source := Rule{File: list.File, anchor: list.Anchor, dir: list.Dir, list: i}
 		source.Verdict = action.Deny
 		faults = append(faults, set.restrict(&set.deny, source, list.Deny))
 		source.Verdict = action.Ask
