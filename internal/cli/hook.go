@@ -102,7 +102,6 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	options := a.gateOptions(event.Session.Project)
 	shadow := options.Config.Mode == config.Shadow && options.Fault == nil
 	known.Store(&exchange{host: h, event: event, shadow: shadow})
-	event.Session = underLocks(options.Config, event.Session)
 	if event.Session.ID == host.CanaryRun && event.Action.Command == host.CanaryCommand {
 		options.Store = store.NewMemory() // doctor's canary is judged like any call, but is no part of the user's log
 	} else {

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/claude"
 )
@@ -47,17 +46,5 @@ func TestAnOversizedEventIsAnsweredByItsKind(t *testing.T) {
 		if !strings.Contains(got, want) || strings.Contains(got, `"allow"`) {
 			t.Errorf("%s: got %s", event, got)
 		}
-	}
-}
-
-func TestTheMachinesLocksApplyToAHostsSettings(t *testing.T) {
-	session := host.Session{
-		Rules: []host.RuleList{{Allow: []string{"a"}, Deny: []string{"d"}}}, Folders: []string{"/f"},
-		Slots: config.Classifier{Allow: []string{"a"}, SoftDeny: []string{"s"}},
-	}
-	got := underLocks(config.Config{Lock: []string{config.LockAllowRules, config.LockTrust, config.LockClassifier}}, session)
-	if got.Rules[0].Allow != nil || got.Rules[0].Deny == nil || got.Folders != nil || got.Slots.Allow != nil ||
-		strings.Join(got.Slots.SoftDeny, " ") != "s $defaults" || underLocks(config.Config{}, session).Rules[0].Allow == nil {
-		t.Errorf("got %+v", got)
 	}
 }

@@ -201,7 +201,6 @@ func (a *app) replayRun(ctx context.Context, run pastRun, useModel bool, audienc
 			}
 		}
 
-		event.Session = underLocks(options.Config, event.Session)
 		if event.Kind != host.Call {
 			if relay.Answer(ctx, g, run.host.Profile(), event).Warning.Agent != "" {
 				audience.flagged()

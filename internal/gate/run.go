@@ -50,7 +50,7 @@ func (l *lazy[T]) get(r *run, load func(context.Context, string) ([]T, error), k
 }
 
 func (g *Gate) newRun(ctx context.Context, s Session) *run {
-	return &run{Gate: g, ctx: ctx, session: s}
+	return &run{Gate: g, ctx: ctx, session: s.under(g.options.Config)}
 }
 
 func (r *run) allMessages() []history.Message {

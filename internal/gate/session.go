@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/history"
@@ -34,6 +36,31 @@ type Session struct {
 	Guarded []string // folders that hold real transcripts, besides those in the profiles
 	Repeats bool     // an action's id may come again, and then gets the same answer and counts once
 	Holds   bool     // the answer to Returned cannot reach the agent, so Observe gives it with the next result
+}
+
+// under removes from a host's settings what only the machine's configuration may loosen.
+func (s Session) under(settings config.Config) Session {
+	if settings.Locked(config.LockAllowRules) {
+		s.Rules = slices.Clone(s.Rules)
+		for i := range s.Rules {
+			s.Rules[i].Allow = nil
+		}
+	}
+	if settings.Locked(config.LockTrust) {
+		s.Folders = nil
+	}
+	if settings.Locked(config.LockClassifier) {
+		s.Slots = config.Classifier{SoftDeny: withDefaults(s.Slots.SoftDeny), HardDeny: withDefaults(s.Slots.HardDeny)}
+	}
+	return s
+}
+
+// withDefaults keeps a list of the classifier's rules from replacing the built-in ones.
+func withDefaults(list []string) []string {
+	if len(list) == 0 || slices.Contains(list, "$defaults") {
+		return list
+	}
+	return append(slices.Clip(list), "$defaults")
 }
 
 // Key returns the key under which a run is stored.

@@ -2,7 +2,7 @@ package host
 
 import (
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/history"
 )
 
@@ -41,42 +41,18 @@ type Event struct {
 	Approved string            // the id of a call that a person approved
 }
 
-// Presence says who can answer a question.
-type Presence int
+// A host describes its run in the gate's own terms. Session.Host may be left nil, for the host's Profile.
+type (
+	Session  = gate.Session
+	Presence = gate.Presence
+)
 
 // The degrees of presence.
 const (
-	Unattended Presence = iota
-	Dialog              // the host can show an ask; no other presence ever gets one
-	Chat                // a person is there, but the host cannot ask
+	Unattended = gate.Unattended
+	Dialog     = gate.Dialog
+	Chat       = gate.Chat
 )
-
-// Session is the run that an event belongs to.
-type Session struct {
-	ID       string
-	Project  string // absolute
-	Presence Presence
-	// Transcript is nil if the host reports a human's words in Event.Heard.
-	Transcript history.Transcript
-
-	Rules   []RuleList        // from the host's settings
-	Folders []string          // extra working folders, from the same
-	Slots   config.Classifier // from the same
-	Fault   error             // the host's settings could not be read
-
-	Guarded []string // folders that hold real transcripts, besides those in the profile
-	Repeats bool     // the same Action.ID may come again, and then gets the same answer and counts once
-	// Holds says that the answer to a Return cannot reach the agent, so the gate keeps the warning and adds
-	// it to the answer to the main agent's next Result.
-	Holds bool
-}
-
-// RuleList is the permission rules of one settings file.
-type RuleList struct {
-	File, Anchor     string // Anchor is the folder at which a pattern such as "/src" starts
-	Dir              string // the folder at which a pattern with no anchor starts; empty means the project
-	Allow, Ask, Deny []string
-}
 
 // Answer is what the gate says to an event. Only the field that the event's Kind names is set. In shadow
 // mode a decision is marked Shadow, and Encode must leave the call to the host.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/rules"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
 
@@ -101,25 +102,25 @@ func (h Host) applySettings(session *host.Session, home, userFolder string) {
 	for _, file := range h.settingsFiles(userFolder, session.Project) {
 		var read settings
 		session.Fault = errors.Join(session.Fault, host.ReadJSON(file.path, &read))
-		rules := read.Permissions
-		if file.scope == projectScope && len(rules.Allow)+len(rules.Folders) > 0 {
+		given := read.Permissions
+		if file.scope == projectScope && len(given.Allow)+len(given.Folders) > 0 {
 			if !trust.known {
 				trust.known, trust.given = true, trusted(home, userFolder, session.Project)
 			}
 			if !trust.given {
-				rules.Allow, rules.Folders = nil, nil
+				given.Allow, given.Folders = nil, nil
 			}
 		}
 		if file.scope == managedScope {
 			onlyManaged = onlyManaged || read.OnlyManagedRules
 		} else if onlyManaged {
-			rules.Allow = nil
+			given.Allow = nil
 		}
-		if len(rules.Allow)+len(rules.Ask)+len(rules.Deny) > 0 {
+		if len(given.Allow)+len(given.Ask)+len(given.Deny) > 0 {
 			session.Rules = append(session.Rules,
-				host.RuleList{File: file.path, Anchor: file.anchor, Allow: rules.Allow, Ask: rules.Ask, Deny: rules.Deny})
+				rules.List{File: file.path, Anchor: file.anchor, Allow: given.Allow, Ask: given.Ask, Deny: given.Deny})
 		}
-		for _, folder := range rules.Folders {
+		for _, folder := range given.Folders {
 			session.Folders = append(session.Folders, absolute(folder, home, session.Project))
 		}
 		if file.scope != projectScope { // a repository could plant exceptions

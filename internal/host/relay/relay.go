@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/redact"
-	"github.com/gardefou/gardefou/internal/rules"
 )
 
 // Answer tells the gate all that an event holds, and returns what the host is to be told.
@@ -73,20 +73,8 @@ func Listen(ctx context.Context, g *gate.Gate, session gate.Session, event host.
 	return err
 }
 
-// Session puts a host's session in the gate's terms.
-func Session(profile *action.Profile, from host.Session) gate.Session {
-	session := gate.Session{
-		Host: profile, ID: from.ID, Project: from.Project, Transcript: from.Transcript,
-		Folders: from.Folders, Slots: from.Slots, Fault: from.Fault, Guarded: from.Guarded, Repeats: from.Repeats, Holds: from.Holds,
-	}
-	switch from.Presence {
-	case host.Dialog:
-		session.Presence = gate.Dialog
-	case host.Chat:
-		session.Presence = gate.Chat
-	}
-	for _, list := range from.Rules {
-		session.Rules = append(session.Rules, rules.List(list))
-	}
+// Session gives a session its host's profile, unless it has one of its own.
+func Session(profile *action.Profile, session gate.Session) gate.Session {
+	session.Host = cmp.Or(session.Host, profile)
 	return session
 }
