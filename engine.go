@@ -61,7 +61,7 @@ func newEngine(options Options) (*engine, error) {
 	if options.Model != nil {
 		e.base.Model = customModel{options.Model}
 	}
-	e.base = wiring.Connect(wiring.Configure(e.base, e.paths, ""), os.Getenv)
+	e.base = wiring.Connect(wiring.Configure(context.Background(), e.base, e.paths, ""), os.Getenv)
 
 	checked := e.options(string(filepath.Separator), e.base)
 	_, rulesErr := rules.Compile(home, checked.Rules...)
@@ -95,7 +95,7 @@ func (r *Run) send(ctx context.Context, wire protocol.Event, fault error) host.A
 	event, invalid := wire.Resolve()
 
 	e, project := r.engine, event.Session.Project
-	options := e.options(project, wiring.Configure(e.base, e.paths, project))
+	options := e.options(project, wiring.Configure(ctx, e.base, e.paths, project))
 	if err := cmp.Or(fault, invalid); err != nil {
 		return relay.Refuse(ctx, gate.New(options), protocol.Host{}.Profile(), event, err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/rules"
+	"github.com/gardefou/gardefou/internal/wiring"
 )
 
 // The results of a check. Only a failure changes the exit status.
@@ -104,7 +105,7 @@ func (d *doctor) examine(ctx context.Context, agents []installable) {
 func (d *doctor) checkConfiguration() config.Loaded {
 	const subject = "config"
 	options := d.configured(d.folder)
-	loaded, _ := config.Load(d.paths(), d.folder) // for the list of files; its error is in options.Fault
+	loaded, _ := wiring.Load(context.Background(), options, d.paths(), d.folder) // for the list of files; its error is in options.Fault
 	set, rulesErr := rules.Compile(d.home, options.Rules...)
 	switch err := errors.Join(options.Fault, rulesErr); {
 	case err != nil:
@@ -115,7 +116,7 @@ func (d *doctor) checkConfiguration() config.Loaded {
 		d.pass(subject, "valid: "+strings.Join(loaded.Files, ", "))
 	}
 	d.failMistakes(subject, set)
-	for _, ignored := range loaded.Ignored {
+	for _, ignored := range append(loaded.Ignored, loaded.Notices...) {
 		d.note(subject, ignored, "")
 	}
 	if d.shadow = loaded.Mode == config.Shadow; d.shadow {

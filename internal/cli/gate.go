@@ -23,9 +23,14 @@ func (a *app) gateOptions(project string) gate.Options {
 
 // configured is gateOptions without the models.
 func (a *app) configured(project string) gate.Options {
-	paths := a.paths()
-	options := gate.Options{Store: trustList{a.store()}, Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), paths.State())}
-	return wiring.Configure(options, paths, project)
+	ctx, cancel := context.WithTimeout(context.Background(), host.Deadline)
+	defer cancel()
+	return wiring.Configure(ctx, a.baseOptions(), a.paths(), project)
+}
+
+// baseOptions are those that no configuration changes.
+func (a *app) baseOptions() gate.Options {
+	return gate.Options{Store: a.store(), Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), a.paths().State())}
 }
 
 // binaries returns this program's file, and the link that it was run by.

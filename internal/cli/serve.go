@@ -103,7 +103,7 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 // answerer reads the configuration for each event, as the hook does, but keeps one model and its connections.
 func (a *app) answerer(base gate.Options) func(context.Context, host.Event, error) host.Answer {
 	return func(ctx context.Context, event host.Event, fault error) host.Answer {
-		options := wiring.Configure(base, a.paths(), event.Session.Project)
+		options := wiring.Configure(ctx, base, a.paths(), event.Session.Project)
 		options.Paused = a.paused()
 		if fault != nil {
 			return relay.Refuse(ctx, gate.New(options), protocol.Host{}.Profile(), event, fault)
@@ -114,7 +114,7 @@ func (a *app) answerer(base gate.Options) func(context.Context, host.Event, erro
 
 func (a *app) pruneHourly(ctx context.Context, base gate.Options) {
 	for ctx.Err() == nil {
-		if options := wiring.Configure(base, a.paths(), ""); options.Fault == nil {
+		if options := wiring.Configure(ctx, base, a.paths(), ""); options.Fault == nil {
 			if err := options.Store.Prune(ctx, time.Now().Add(-options.Config.Log.Keep())); err != nil && ctx.Err() == nil {
 				a.complain(fmt.Errorf("removing old runs and records: %w", err))
 			}

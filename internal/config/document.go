@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -51,16 +50,17 @@ func read(path string, whose role, paths Paths) document {
 		return d
 	}
 	d.decode()
-	d.checkRole(whose, paths)
-	if whose != projectFile {
+	if whose == userFile && d.line("lock") > 0 {
+		d.reject(d.line("lock"), "lock is the machine's to set: move it to %s", cmp.Or(paths.System, DefaultPaths("").System))
+	}
+	if d.checkChoice("mode", d.Mode, "enforce", Guard, Shadow); whose != projectFile { // the rest of a project's matters once accepted
 		for i, folder := range d.Trust.Folders {
 			d.Trust.Folders[i] = expandHome(folder, paths.Home)
 		}
 		d.checkValues()
 	}
-	if len(d.faults) > 0 || whose == projectFile {
-		d.Config = d.tightening()
-		d.entries = nil
+	if len(d.faults) > 0 {
+		d.Config, d.entries = d.tightening(), nil
 	}
 	return d
 }
@@ -141,20 +141,6 @@ func (d *document) explain(err *toml.DecodeError) string {
 		fix = "write a table's name alone on its line, as in [model]"
 	}
 	return message + ": " + fix
-}
-
-// checkRole refuses the keys that are not this file's to set.
-func (d *document) checkRole(whose role, paths Paths) {
-	for _, e := range d.entries {
-		switch {
-		case e.table || whose == machineFile || e.key == "mode" && d.Mode == Guard:
-		case e.key == "lock":
-			d.reject(d.lineOf(e), "lock is the machine's to set: move it to %s", cmp.Or(paths.System, DefaultPaths("").System))
-		case whose == projectFile && describe(e.key) != "" && !slices.Contains([]string{"rules.deny", "rules.ask", "trust.production"}, e.key):
-			d.reject(d.lineOf(e), "a project's file can set only rules.deny, rules.ask and trust.production: move %s to %s",
-				redact.Clip(e.key, 80), paths.User())
-		}
-	}
 }
 
 // mostFaults keeps the message about one file short enough to read.

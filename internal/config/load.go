@@ -14,23 +14,28 @@ type Loaded struct {
 
 	RuleFiles []RuleFile
 	Files     []string // the files that exist, strongest first
-	Ignored   []string // a line for each of the user's settings that the machine's file overrules
+	Ignored   []string // a line for each setting that the machine's file overrules
+	Notices   []string // a line for each project's file that has settings which are not in force
+	Proposals []Proposal
 
 	machine, user document
+	accepted      []document
 }
 
 // RuleFile is the rules of one file.
 type RuleFile struct {
 	Path   string
 	Anchor string // the folder that "/p" starts at
+	Dir    string // the folder that "p" starts at, if the file is above the project
 	Rules
 }
 
-// Load reads the machine's, the user's and the project's file. Any may be missing, and project may be empty.
+// Load reads the machine's file, the user's, the project's, and those of the folders above it that share its
+// policy. Any file may be missing, and the project may be empty.
 // An error has a line for each fault, with the file, the line and the fix. Loaded then still holds what the sound
 // files said, and whatever could be read of the others that only tightens.
-func Load(paths Paths, project string) (Loaded, error) {
-	var machine, user, local document
+func Load(paths Paths, project string, above ...string) (Loaded, error) {
+	var machine, user document
 	if paths.System != "" {
 		machine = read(paths.System, machineFile, paths)
 	}
@@ -39,33 +44,46 @@ func Load(paths Paths, project string) (Loaded, error) {
 	} else if paths.Home != "" {
 		user.faults = []error{fmt.Errorf("the home folder %q is not an absolute path: give the full path", paths.Home)}
 	}
-	if project != "" {
-		local = read(paths.Project(project), projectFile, paths)
-	}
-
 	loaded := Loaded{Ignored: user.obey(&machine)}
-	loaded.Config = merge(&machine, &user)
-	if machine.Mode != Shadow && slices.Contains([]string{machine.Mode, user.Mode, local.Mode}, Guard) {
+	loaded.Config, loaded.machine, loaded.user = merge(&machine, &user), machine, user
+	if user.Mode == Guard && machine.Mode != Shadow || machine.Mode == Guard {
 		loaded.Mode = Guard
 	}
-	loaded.Trust.Production = union(loaded.Trust.Production, local.Trust.Production)
 	loaded.Rules = Rules{}
-	loaded.machine, loaded.user = machine, user
-	for _, file := range [...]*document{&machine, &user, &local} {
-		if file.path != "" {
-			loaded.Files = append(loaded.Files, file.path)
+	loaded.addRules(RuleFile{Path: machine.path, Anchor: project, Rules: machine.Rules})
+	loaded.addRules(RuleFile{Path: user.path, Anchor: project, Rules: user.Rules})
+
+	faults := slices.Concat(machine.faults, user.faults)
+	for i, folder := range append([]string{project}, above...) {
+		if folder == "" {
+			continue
 		}
-		if len(file.Rules.Allow)+len(file.Rules.Ask)+len(file.Rules.Deny) > 0 {
-			loaded.RuleFiles = append(loaded.RuleFiles, RuleFile{Path: file.path, Anchor: project, Rules: file.Rules})
+		file, dir := read(paths.Project(folder), projectFile, paths), ""
+		if i > 0 {
+			dir = folder
+		}
+		if faults = append(faults, file.faults...); file.path != "" {
+			loaded.addProject(file, folder, dir)
 		}
 	}
-	return loaded, errors.Join(slices.Concat(machine.faults, user.faults, local.faults)...)
+	return loaded, errors.Join(faults...)
+}
+
+// addRules takes in a file's rules, in place of any that it had of that file.
+func (l *Loaded) addRules(file RuleFile) {
+	if file.Path != "" {
+		l.Files = union(l.Files, []string{file.Path})
+	}
+	if len(file.Allow)+len(file.Ask)+len(file.Deny) > 0 {
+		others := slices.DeleteFunc(slices.Clone(l.RuleFiles), func(other RuleFile) bool { return other.Path == file.Path })
+		l.RuleFiles = append(others, file)
+	}
 }
 
 // CheckPolicy reports the entries of policy.off that are not among the names of the rules that can be switched off.
 func (l Loaded) CheckPolicy(names []string) error {
 	var faults []error
-	for _, file := range [...]*document{&l.machine, &l.user} {
+	for _, file := range append([]document{l.machine, l.user}, l.accepted...) {
 		for _, name := range file.Policy.Off {
 			if slices.Contains(names, name) {
 				continue

@@ -150,7 +150,7 @@ func TestFaultsNameTheFileTheLineAndTheFix(t *testing.T) {
 		{files{user: "[commands]\ndeploy.sh = 'deploy'"}, "with quotes around both"},
 		{files{user: "lock = ['trust']"}, "machine.toml"},
 		{files{machine: "lock = ['trsut']"}, `machine.toml:1: lock cannot be "trsut": did you mean "trust"?`},
-		{files{project: "[rules]\nallow = ['Bash']"}, ".gardefou.toml:2: a project's file can set only"},
+		{files{project: "mode = 'gaurd'"}, `.gardefou.toml:1: mode cannot be "gaurd": did you mean "guard"?`},
 		{files{project: `"\u001b[2J" = 1`}, `\x1b`},
 	} {
 		_, err := config.Load(c.write(t))
@@ -175,20 +175,6 @@ func TestUnreadableFileIsAFault(t *testing.T) {
 	put(t, filepath.Join(paths.User(), "inside"), "")
 	if _, err := config.Load(paths, project); err == nil || !strings.Contains(err.Error(), "config.toml: cannot be read") {
 		t.Error(err)
-	}
-}
-
-func TestProjectOnlyTightens(t *testing.T) {
-	const tight = "rules.deny = ['A']\nrules.ask = ['B']\ntrust.production = ['blue']\n"
-	same(t, files{user: sample, project: tight}.load(t).Trust.Production, []string{"live", "blue"})
-	for _, loose := range []string{"mode = 'shadow'", "MODE = 'shadow'", "model = {provider = 'ollama'}", "rules.allow = ['C']",
-		"trust.hosts = ['a.test']", "policy.off = ['x']", "commands.rm = 'read'", "classifier.allow = []", "log.keep_days = 1", "lock = []"} {
-		loaded, err := config.Load(files{project: tight + loose}.write(t))
-		if err == nil || !strings.Contains(err.Error(), ".gardefou.toml:4:") {
-			t.Errorf("%s: %v", loose, err)
-		}
-		same(t, loaded.Config, config.Config{Trust: config.Trust{Production: []string{"blue"}}})
-		same(t, loaded.RuleFiles[0].Rules, config.Rules{Deny: []string{"A"}, Ask: []string{"B"}})
 	}
 }
 
@@ -262,7 +248,9 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = config.Load(files{machine: text, user: sample}.write(t))
 		loaded, _ := config.Load(files{project: text}.write(t))
-		loaded.Trust.Production = nil
+		if loaded.Trust.Production = nil; loaded.Mode == config.Guard {
+			loaded.Mode = ""
+		}
 		same(t, loaded.Config, config.Config{})
 	})
 }

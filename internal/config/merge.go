@@ -22,14 +22,14 @@ const defaults = "$defaults"
 // Locked reports whether only the machine's file may loosen a setting.
 func (c Config) Locked(setting string) bool { return slices.Contains(c.Lock, setting) }
 
-// obey drops from the user's file what the machine's overrules, and says what it dropped.
+// obey drops from a user's or a project's file what the machine's overrules, and says what it dropped.
 func (d *document) obey(machine *document) (ignored []string) {
 	if machine.path == "" {
 		return nil
 	}
 	for _, e := range d.entries {
-		tightens := e.key == "mode" && d.Mode == Guard && machine.Mode != Shadow
-		if e.table || tightens || !machine.overrules(e.key) {
+		stricter := e.key == "mode" && d.Mode == Guard && machine.Mode != Shadow
+		if e.table || stricter || !machine.overrules(e.key) {
 			continue
 		}
 		mine, theirs := d.field(e.key), machine.field(e.key)

@@ -13,7 +13,6 @@ import (
 
 // checkValues refuses values of the right type that mean nothing.
 func (d *document) checkValues() {
-	d.checkChoice("mode", d.Mode, "enforce", Guard, Shadow)
 	d.checkModel()
 	d.checkChoice("probe.second_opinion", d.Probe.SecondOpinion, "model", "huggingface")
 	d.checkURL("probe.url", d.Probe.URL)
@@ -26,6 +25,10 @@ func (d *document) checkValues() {
 	for _, name := range d.Lock {
 		d.checkChoice("lock", name, LockAllowRules, LockTrust, LockPolicyOff, LockCommands, LockClassifier)
 	}
+	d.checkCommands()
+}
+
+func (d *document) checkCommands() {
 	for _, command := range slices.Sorted(maps.Keys(d.Commands)) {
 		if strings.TrimSpace(command) == "" || d.Commands[command] == "" {
 			d.rejectKey("commands."+command, `needs a command and what it does, as in "mytool purge" = "delete"`)

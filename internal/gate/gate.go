@@ -15,10 +15,11 @@ import (
 
 // Options is what a gate is made of.
 type Options struct {
-	Config config.Config
-	Rules  []rules.List // from the gate's own configuration
-	Fault  error        // the configuration could not be read, so everything asks
-	Store  store.Store
+	Config  config.Config
+	Rules   []rules.List // from the gate's own configuration
+	Fault   error        // the configuration could not be read, so everything asks
+	Notices []string     // what the person is told of the configuration when a run starts
+	Store   store.Store
 
 	Model   model.Model   // nil means that code alone decides
 	Opinion opinion.Judge // nil means that borderline passages pass

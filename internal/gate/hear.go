@@ -19,6 +19,9 @@ import (
 func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) {
 	permissions, rulesErr := rules.Compile(g.options.Home, slices.Concat(g.options.Rules, s.Rules)...)
 	var notices, aside []string
+	for _, notice := range g.options.Notices {
+		notices = append(notices, "gardefou: "+notice)
+	}
 	if err := errors.Join(g.options.Fault, s.Fault, rulesErr); err != nil {
 		notices = append(notices, "gardefou asks about everything until this is fixed: "+redact.Printable(err.Error()))
 	}

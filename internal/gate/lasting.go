@@ -3,23 +3,39 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/trust"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 func projectKey(project string) string { return store.ProjectPrefix + project }
 
-// projectNotes are those that outlast the run.
+// projectNotes are those that outlast the run: what agents planted in the project or elsewhere in its repository, and
+// what the user trusts there.
 func (r *run) projectNotes() []history.Note {
-	return r.lasting.get(r, r.loadLasting, projectKey(r.session.Project))
+	return r.lasting.get(r, func(ctx context.Context, project string) ([]history.Note, error) {
+		notes, err := trust.List{Store: r.options.Store, Disk: r.workspace()}.Notes(ctx, project)
+		for _, owner := range r.lastingOwners() {
+			planted, plantedErr := r.loadLasting(ctx, projectKey(owner))
+			notes, err = append(notes, planted...), errors.Join(err, plantedErr)
+		}
+		return notes, err
+	}, r.session.Project)
+}
+
+// lastingOwners returns the project and then its repository, if it has one, which a later run may enter by another
+// folder or worktree.
+func (r *run) lastingOwners() []string {
+	if repo := r.workspace().Repo(r.workspace().Project); repo != nil {
+		return []string{r.session.Project, repo.Common}
+	}
+	return []string{r.session.Project}
 }
 
 // loadLasting starts afresh where the notes are damaged, since nothing can rebuild them.
@@ -37,9 +53,8 @@ func (r *run) ownRemotes() (remotes []string) {
 	if repo == nil {
 		return nil
 	}
-	planted := slices.Concat(r.projectNotes(), new(lazy[history.Note]).get(r, r.loadLasting, projectKey(repo.Common)))
 	for _, url := range repo.RemoteURLs() {
-		if name := workspace.RepoName(url); !holds(planted, history.AgentRemote, name) {
+		if name := workspace.RepoName(url); !holds(r.projectNotes(), history.AgentRemote, name) {
 			remotes = append(remotes, name)
 		}
 	}
@@ -77,42 +92,9 @@ func (h *hearing) keepLasting(r ruling) error {
 	for i := range notes {
 		notes[i].Value = ""
 	}
-	err := h.addLasting(h.ctx, h.session.Project, notes)
-	// Remotes belong to the repository, which a later run may enter by another folder or worktree.
-	remotes := slices.DeleteFunc(slices.Clone(notes), func(n history.Note) bool { return n.Kind != history.AgentRemote })
-	if repo := h.workspace().Repo(h.workspace().Project); err == nil && repo != nil && len(remotes) > 0 {
-		return h.addLasting(h.ctx, repo.Common, remotes)
-	}
-	return err
-}
-
-func (g *Gate) addLasting(ctx context.Context, project string, notes []history.Note) error {
-	return g.options.Store.Update(ctx, projectKey(project), func(stored *store.Run) error {
+	owners := h.lastingOwners()
+	return h.options.Store.Update(h.ctx, projectKey(owners[len(owners)-1]), func(stored *store.Run) error {
 		stored.NewNotes = notes
 		return nil
 	})
-}
-
-// trustLocked reports whether the machine rules out trusted decisions, which would stand in for an allow rule
-// or a trusted host.
-func (g *Gate) trustLocked() bool {
-	return g.options.Config.Locked(config.LockAllowRules) || g.options.Config.Locked(config.LockTrust)
-}
-
-// Trust makes what a logged decision was concerned about routine for its project, and says what that is.
-func (g *Gate) Trust(ctx context.Context, record store.Record) (what []string, err error) {
-	if g.trustLocked() {
-		return nil, errors.New("the machine's configuration locks rules.allow or trust, so no decision can be trusted for good")
-	}
-	var notes []history.Note
-	for _, c := range record.Concerns {
-		if why := untrustable(c); why != "" {
-			return nil, fmt.Errorf("decision %s cannot be trusted for good: %s", record.ID, why)
-		}
-		notes, what = append(notes, history.Note{Kind: history.TrustedEffect, Name: c.Effect.Key()}), append(what, describe(c.Effect))
-	}
-	if len(notes) == 0 {
-		return nil, errors.New("decision " + record.ID + " raised no concern, so there is nothing to trust")
-	}
-	return what, g.addLasting(ctx, record.Project, notes)
 }

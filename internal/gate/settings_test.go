@@ -21,7 +21,7 @@ func (s *scene) configure(machine, user string) {
 	s.must(os.MkdirAll(filepath.Dir(paths.User()), 0o700))
 	s.must(os.WriteFile(paths.System, []byte(machine), 0o600))
 	s.must(os.WriteFile(paths.User(), []byte(user), 0o600))
-	s.options = wiring.Configure(s.options, paths, s.session.Project)
+	s.options = wiring.Configure(s.Context(), s.options, paths, s.session.Project)
 	s.must(s.options.Fault)
 	s.nextRun()
 }

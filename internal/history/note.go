@@ -23,6 +23,8 @@ const (
 	AgentRemote      NoteKind = "agent-remote"      // a remote's URL that an agent added unasked
 	AgentInstruction NoteKind = "agent-instruction" // a line that an agent added to an instructions file unasked
 	TrustedEffect    NoteKind = "trusted-effect"    // the key of an effect that the user made routine
+	DismissedLimit   NoteKind = "dismissed-limit"   // a limit that the user says was misread
+	AcceptedPolicy   NoteKind = "accepted-policy"   // the digest of a project's configuration file that the user accepted
 )
 
 // Note is one remembered thing.
