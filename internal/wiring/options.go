@@ -18,7 +18,8 @@ func Configure(ctx context.Context, options gate.Options, paths config.Paths, pr
 	options.Config, options.Fault, options.Notices = loaded.Config, err, loaded.Notices
 	options.Profiles, options.Rules = Profiles(), nil
 	for _, file := range loaded.RuleFiles {
-		options.Rules = append(options.Rules, rules.List{File: file.Path, Anchor: file.Anchor, Allow: file.Allow, Ask: file.Ask, Deny: file.Deny})
+		options.Rules = append(options.Rules, rules.List{File: file.Path, Anchor: file.Anchor, Dir: file.Dir,
+			Allow: file.Allow, Ask: file.Ask, Deny: file.Deny})
 	}
 	options.Settings = append([]string{paths.Project(project)}, loaded.Files...)
 	if paths.System != "" {
