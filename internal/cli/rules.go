@@ -141,8 +141,5 @@ func (a *app) agentRules(agent host.Host, project string) (lists []rules.List, e
 		return nil, nil
 	}
 	session := configured.Settings(a.env(), project)
-	for _, list := range session.Rules {
-		lists = append(lists, rules.List(list))
-	}
-	return lists, session.Fault
+	return session.Rules, session.Fault
 }
