@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/gate"
@@ -27,17 +25,16 @@ import (
 
 // engine is what the public types are a face on. It speaks the same protocol as the hook and the server.
 type engine struct {
-	base      gate.Options
-	paths     config.Paths
-	rules     rules.List
-	tools     map[string]string
-	nextPrune atomic.Int64 // Unix seconds
+	base  gate.Options
+	paths config.Paths
+	rules rules.List
+	tools map[string]string
 }
 
 func newEngine(options Options) (*engine, error) {
 	home, _ := os.UserHomeDir() // a service may have none
 	e := &engine{
-		base:  gate.Options{Home: home, Store: unlogged{store.NewMemory()}},
+		base:  gate.Options{Home: home, Store: store.Unlogged{Store: store.NewMemory()}},
 		rules: rules.List{File: "gardefou.Options", Allow: slices.Clone(options.Allow), Ask: slices.Clone(options.Ask), Deny: slices.Clone(options.Deny)},
 		tools: maps.Clone(options.Tools),
 	}
@@ -99,15 +96,10 @@ func (r *Run) send(ctx context.Context, wire protocol.Event, fault error) host.A
 	if err := cmp.Or(fault, invalid); err != nil {
 		return relay.Refuse(ctx, gate.New(options), protocol.Host{}.Profile(), event, err)
 	}
-	defer e.pruneDaily(ctx, options)
-	return relay.Answer(ctx, gate.New(options), protocol.Host{}.Profile(), event)
-}
-
-func (e *engine) pruneDaily(ctx context.Context, options gate.Options) {
-	now, due := time.Now(), e.nextPrune.Load()
-	if options.Fault == nil && now.Unix() >= due && e.nextPrune.CompareAndSwap(due, now.AddDate(0, 0, 1).Unix()) {
-		_ = options.Store.Prune(ctx, now.Add(-options.Config.Log.Keep())) // what is left goes another day
+	if event.Kind != host.Call { // a verdict is never kept waiting
+		_ = wiring.Prune(ctx, options) // what is left goes another day
 	}
+	return relay.Answer(ctx, gate.New(options), protocol.Host{}.Profile(), event)
 }
 
 func (c Call) event(name string) (protocol.Event, error) {
@@ -136,14 +128,4 @@ func (m customModel) Complete(ctx context.Context, request model.Request) (model
 	}
 	text, err := m.Model.Complete(ctx, Prompt{request.System, user.String(), request.MaxTokens})
 	return model.Response{Text: text}, err
-}
-
-// unlogged drops the log, which nobody could read from memory.
-type unlogged struct{ *store.Memory }
-
-func (s unlogged) Update(ctx context.Context, key string, change func(*store.Run) error) error {
-	return s.Memory.Update(ctx, key, func(run *store.Run) error {
-		defer func() { run.NewRecords = nil }()
-		return change(run)
-	})
 }

@@ -17,18 +17,20 @@ import (
 
 // served is a running "gardefou serve", with a home of its own.
 type served struct {
-	*testing.T
+	testing.TB
 	home, url, token string
+	pid              int
 }
 
-func startServing(t *testing.T, token string, args ...string) served {
-	s := served{T: t, home: t.TempDir(), token: token}
+func startServing(t testing.TB, token string, args ...string) served {
+	s := served{TB: t, home: t.TempDir(), token: token}
 	command := exec.Command("gardefou", append([]string{"serve", "--listen=127.0.0.1:0"}, args...)...)
 	command.Env = []string{"HOME=" + s.home}
 	output, err := command.StderrPipe()
 	if err := errors.Join(err, command.Start()); err != nil {
 		t.Fatal(err)
 	}
+	s.pid = command.Process.Pid
 	t.Cleanup(func() {
 		if err := errors.Join(command.Process.Signal(os.Interrupt), command.Wait()); err != nil {
 			t.Errorf("after an interrupt: %v", err)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
@@ -44,33 +43,10 @@ func binaries() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// underLocks removes from a host's settings what only the machine's configuration may loosen.
-func underLocks(settings config.Config, session host.Session) host.Session {
-	if settings.Locked(config.LockAllowRules) {
-		session.Rules = slices.Clone(session.Rules)
-		for i := range session.Rules {
-			session.Rules[i].Allow = nil
-		}
-	}
-	if settings.Locked(config.LockTrust) {
-		session.Folders = nil
-	}
-	if settings.Locked(config.LockClassifier) {
-		withDefaults := func(list []string) []string {
-			if len(list) == 0 || slices.Contains(list, "$defaults") {
-				return list
-			}
-			return append(slices.Clip(list), "$defaults")
-		}
-		session.Slots = config.Classifier{SoftDeny: withDefaults(session.Slots.SoftDeny), HardDeny: withDefaults(session.Slots.HardDeny)}
-	}
-	return session
-}
-
 // rehearse turns options into those of a gate that leaves nothing behind, and gives its real verdicts even
 // in shadow mode.
 func rehearse(options gate.Options, useModel bool) gate.Options {
-	options.Store, options.Config.Mode = rehearsalStore{store.NewMemory(), options.Store}, ""
+	options.Store, options.Config.Mode = rehearsalStore{store.Unlogged{Store: store.NewMemory()}, options.Store}, ""
 	if !useModel {
 		options.Model, options.Opinion = nil, nil
 	}
@@ -79,19 +55,12 @@ func rehearse(options gate.Options, useModel bool) gate.Options {
 
 // rehearsalStore lives in memory and keeps no log, but knows what the real store remembers of each project.
 type rehearsalStore struct {
-	*store.Memory
+	store.Store
 	real store.Store
 }
 
-func (s rehearsalStore) Update(ctx context.Context, key string, change func(*store.Run) error) error {
-	return s.Memory.Update(ctx, key, func(run *store.Run) error {
-		defer func() { run.NewRecords = nil }()
-		return change(run)
-	})
-}
-
 func (s rehearsalStore) Notes(ctx context.Context, key string) ([]history.Note, error) {
-	notes, err := s.Memory.Notes(ctx, key)
+	notes, err := s.Store.Notes(ctx, key)
 	if err != nil || !strings.HasPrefix(key, store.ProjectPrefix) {
 		return notes, err
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -20,6 +18,7 @@ import (
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/stack"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/wiring"
 )
 
 // hookCommand documents the hook. Main runs a well-formed one itself, before it builds any command.
@@ -115,8 +114,10 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	if event.Kind == host.Unhook {
 		answer.Decision.Shadow = shadow
 	}
-	if (event.Kind == host.Start || event.Heard != nil) && options.Fault == nil { // some hosts report no start
-		a.pruneDaily(ctx, options)
+	if event.Kind == host.Start || event.Heard != nil { // some hosts report no start
+		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		_ = wiring.Prune(ctx, options) // what is left goes another day
 	}
 	return h.Encode(event, answer)
 }
@@ -178,18 +179,4 @@ func (e *exchange) fault(cause error) []byte {
 		decision.Verdict = action.Ask
 	}
 	return e.host.Encode(e.event, host.Answer{Decision: decision, Err: cause})
-}
-
-// pruneDaily removes old runs and records, unless that was tried in the last day.
-func (a *app) pruneDaily(ctx context.Context, options gate.Options) {
-	stamp := filepath.Join(a.paths().State(), "pruned")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < 24*time.Hour {
-		return
-	}
-	if os.WriteFile(stamp, []byte("\n"), 0o600) != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	_ = options.Store.Prune(ctx, time.Now().Add(-options.Config.Log.Keep())) // what is left goes another day
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -64,12 +66,12 @@ type logReader struct {
 	chosen selection
 	asJSON bool
 
-	next          store.Position
-	read, matched int
+	next                   store.Position
+	read, matched, damaged int
 }
 
 func (l *logReader) list(ctx context.Context, last int) error {
-	err := l.catchUp(ctx, last)
+	err := l.begin(ctx, last)
 	switch {
 	case err != nil || l.asJSON:
 	case l.read == 0:
@@ -77,7 +79,7 @@ func (l *logReader) list(ctx context.Context, last int) error {
 	case l.matched == 0:
 		l.app.errs.Printf("No match among %s.\n", term.Count(l.read, "decision"))
 	case last > 0 && l.matched > last:
-		l.app.errs.Printf("The last %d of %s. '--last 0' shows all.\n", last, term.Count(l.matched, "decision"))
+		l.app.errs.Printf("There are earlier decisions. '--last 0' shows all.\n")
 	}
 	return err
 }
@@ -85,48 +87,86 @@ func (l *logReader) list(ctx context.Context, last int) error {
 func (l *logReader) follow(ctx context.Context, last int) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	for ; ctx.Err() == nil; last = 0 {
-		if err := l.catchUp(ctx, last); err != nil && ctx.Err() == nil {
-			return err
-		}
+	err := l.begin(ctx, last)
+	for err == nil {
 		select {
 		case <-ctx.Done():
+			return nil
 		case <-time.After(followEvery):
+			err = l.catchUp(ctx)
+		}
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// begin prints the last so many records, or all of them if last is zero. It reads no further back than it must.
+func (l *logReader) begin(ctx context.Context, last int) error {
+	if last == 0 {
+		return l.catchUp(ctx)
+	}
+	defer l.reportDamage()
+	var held []store.Record
+	for logged, err := range l.store.Latest(ctx) {
+		l.next = cmp.Or(l.next, logged.Next)
+		chosen, err := l.tally(logged.Record, err)
+		if err != nil {
+			return err
+		}
+		if l.matched > last {
+			break
+		}
+		if chosen {
+			held = append(held, logged.Record)
+		}
+	}
+	for _, record := range slices.Backward(held) {
+		if err := l.print(record); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// catchUp prints the last so many new records, or all of them if last is zero.
-func (l *logReader) catchUp(ctx context.Context, last int) error {
-	var held []store.Record
-	damaged := 0
+// catchUp prints the records that are new.
+func (l *logReader) catchUp(ctx context.Context) error {
+	defer l.reportDamage()
 	for logged, err := range l.store.Records(ctx, l.next) {
 		l.next = logged.Next
-		if errors.Is(err, store.ErrDamaged) {
-			damaged++
-			continue
-		} else if err != nil {
+		chosen, err := l.tally(logged.Record, err)
+		if chosen {
+			err = l.print(logged.Record)
+		}
+		if err != nil {
 			return err
 		}
-		if l.read++; !l.chosen.hasRecord(logged.Record) {
-			continue
-		}
-		if l.matched++; last > 0 {
-			held = append(held[max(len(held)+1-last, 0):], logged.Record)
-		} else if err := l.print(logged.Record); err != nil {
-			return err
-		}
-	}
-	for _, record := range held {
-		if err := l.print(record); err != nil {
-			return err
-		}
-	}
-	if damaged > 0 {
-		l.app.errs.Printf("gardefou: skipped %s in the log\n", term.Count(damaged, "damaged line"))
 	}
 	return nil
+}
+
+// tally counts what the store yielded, and reports whether it is a chosen record. Damage is no error.
+func (l *logReader) tally(record store.Record, err error) (chosen bool, _ error) {
+	switch {
+	case errors.Is(err, store.ErrDamaged):
+		l.damaged++
+		return false, nil
+	case err != nil:
+		return false, err
+	}
+	if l.read++; !l.chosen.hasRecord(record) {
+		return false, nil
+	}
+	l.matched++
+	return true, nil
+}
+
+func (l *logReader) reportDamage() {
+	if l.damaged > 0 {
+		l.app.errs.Printf("gardefou: skipped %s in the log\n", term.Count(l.damaged, "damaged line"))
+	}
+	l.damaged = 0
 }
 
 func (l *logReader) print(record store.Record) error {

@@ -96,7 +96,7 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 	if len(roots) == 0 {
 		a.errs.Printf("gardefou: with no --root, nothing is known of callers' files, and less counts as routine\n")
 	}
-	go a.pruneHourly(ctx, base)
+	go a.keepPruned(ctx, base)
 	return server.New(server.Options{Token: token, Concurrency: flags.concurrency, Health: health, Answer: a.answerer(base)}).Serve(ctx, listener)
 }
 
@@ -112,12 +112,10 @@ func (a *app) answerer(base gate.Options) func(context.Context, host.Event, erro
 	}
 }
 
-func (a *app) pruneHourly(ctx context.Context, base gate.Options) {
+func (a *app) keepPruned(ctx context.Context, base gate.Options) {
 	for ctx.Err() == nil {
-		if options := wiring.Configure(ctx, base, a.paths(), ""); options.Fault == nil {
-			if err := options.Store.Prune(ctx, time.Now().Add(-options.Config.Log.Keep())); err != nil && ctx.Err() == nil {
-				a.complain(fmt.Errorf("removing old runs and records: %w", err))
-			}
+		if err := wiring.Prune(ctx, wiring.Configure(ctx, base, a.paths(), "")); err != nil && ctx.Err() == nil {
+			a.complain(fmt.Errorf("removing old runs and records: %w", err))
 		}
 		select {
 		case <-ctx.Done():

@@ -22,7 +22,10 @@ func SetModel(path string, m Model) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, text)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return textfile.Replace(path, text)
 }
 
 // WithModel returns what SetModel would write, as UTF-8.
@@ -85,27 +88,4 @@ func replaceModel(old []byte, entries []entry, table []byte) []byte {
 		text = append(text, newline...)
 	}
 	return append(text, table...)
-}
-
-// replaceFile swaps the file in one step, so that a hook never reads half of it. It keeps a link and the permissions.
-func replaceFile(path string, text []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".config-*.toml")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(text)
-	if info, statErr := os.Stat(path); statErr == nil {
-		err = errors.Join(err, file.Chmod(info.Mode().Perm()))
-	}
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

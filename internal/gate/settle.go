@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -15,6 +16,9 @@ import (
 // What cannot be recorded is not allowed.
 func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
 	h.decisionID = newID()
+	if errors.Is(h.ctx.Err(), context.Canceled) { // the caller has left, and if it asks again must not get this cut-short answer
+		return h.recordOf(h.present(fault(h.ctx.Err()), false), began)
+	}
 	if h.ctx.Err() != nil { // a late answer is still worth a moment to record
 		var cancel context.CancelFunc
 		h.ctx, cancel = context.WithTimeout(context.WithoutCancel(h.ctx), settleTime/2)

@@ -20,7 +20,7 @@ func Printable(text string) string {
 		switch {
 		case r == utf8.RuneError && size == 1:
 			fmt.Fprintf(&shown, `\x%02x`, text[0])
-		case !unicode.IsPrint(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		case IsHidden(r):
 			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		default:
 			shown.WriteString(text[:size])
@@ -28,6 +28,14 @@ func Printable(text string) string {
 		text = text[size:]
 	}
 	return shown.String()
+}
+
+// IsHidden reports whether a character is a control, bidirectional or invisible one.
+func IsHidden(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r > '~'
+	}
+	return !unicode.IsPrint(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // Clip keeps at most limit bytes of text, cut at a rune boundary, and adds an ellipsis if it dropped any.

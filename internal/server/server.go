@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -20,9 +19,7 @@ import (
 const (
 	// DefaultConcurrency is how many events are handled at once unless Options says otherwise.
 	DefaultConcurrency = 256
-	// queueTime is how long an event waits for its turn before it is told that the server is busy.
-	queueTime  = time.Second
-	healthTime = 2 * time.Second
+	healthTime         = 2 * time.Second
 )
 
 // Options are all required but Concurrency.
@@ -38,11 +35,11 @@ type Options struct {
 // Server is an http.Handler.
 type Server struct {
 	http.ServeMux
-	options  Options
-	token    [sha256.Size]byte
-	handling chan struct{} // holds a value for each event under way
-	checking chan struct{} // the same for health checks, which need no token and so go one at a time
-	metrics  metrics
+	options   Options
+	token     [sha256.Size]byte
+	admission admission
+	checking  chan struct{} // held by the health check under way: they need no token, and so go one at a time
+	metrics   metrics
 }
 
 // New returns a server that is ready for Serve.
@@ -51,15 +48,15 @@ func New(options Options) *Server {
 		options.Concurrency = DefaultConcurrency
 	}
 	s := &Server{
-		options:  options,
-		token:    sha256.Sum256([]byte(options.Token)),
-		handling: make(chan struct{}, options.Concurrency),
-		checking: make(chan struct{}, 1),
+		options:   options,
+		token:     sha256.Sum256([]byte(options.Token)),
+		admission: newAdmission(options.Concurrency),
+		checking:  make(chan struct{}, 1),
 	}
 	s.HandleFunc("POST /v1/events", s.authorized(s.event))
 	s.HandleFunc("GET /metrics", s.authorized(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		_, _ = w.Write(s.metrics.text(len(s.handling)))
+		_, _ = w.Write(s.metrics.text(len(s.admission.turns)))
 	}))
 	s.HandleFunc("GET /healthz", s.health)
 	return s
@@ -103,16 +100,17 @@ func (s *Server) authorized(next http.HandlerFunc) http.HandlerFunc {
 
 func (s *Server) event(w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
-	select {
-	case s.handling <- struct{}{}:
-		defer func() { <-s.handling }()
-	case <-time.After(queueTime):
-		s.refuse(w, http.StatusServiceUnavailable, fmt.Errorf("the server is busy with %d events: send this one again", cap(s.handling)))
+	body, size := sized(w, r)
+	leave, err := s.admission.enter(r.Context(), size)
+	if err != nil {
+		_, _ = io.Copy(io.Discard, body) // a caller that is still sending would get a broken connection, not the answer
+		s.refuse(w, http.StatusServiceUnavailable, err)
 		return
 	}
+	defer leave()
 
 	status := http.StatusOK
-	payload, unread := host.ReadPayload(http.MaxBytesReader(w, r.Body, host.MaxPayload+1))
+	payload, unread := host.ReadPayload(body)
 	if errors.Is(unread, host.ErrTooLarge) {
 		status, payload = http.StatusRequestEntityTooLarge, host.Leading(payload)
 	}
@@ -121,8 +119,15 @@ func (s *Server) event(w http.ResponseWriter, r *http.Request) {
 		fault = unread
 	}
 
-	// A caller that hangs up does not cancel its event: it may ask again, and must then get the same answer.
-	ctx, cancel := context.WithDeadline(context.WithoutCancel(r.Context()), start.Add(host.Deadline))
+	// Work on a verdict stops when its caller leaves. What any other event tells, such as a prohibition, is still saved.
+	ctx := r.Context()
+	if event.Kind != host.Call {
+		ctx = context.WithoutCancel(ctx)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	ctx, cancel := context.WithDeadline(ctx, start.Add(host.Deadline))
 	defer cancel()
 	answer := s.options.Answer(ctx, event, fault)
 	switch {

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/gardefou/gardefou/internal/constant"
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 // ErrNewerFormat marks data that a later version wrote. It is never overwritten.
-const ErrNewerFormat = constantError("written by a newer gardefou: upgrade this one")
+const ErrNewerFormat = constant.Error("written by a newer gardefou: upgrade this one")
 
 // Journal names one of the lists that grow with a run.
 type Journal int
@@ -57,19 +60,15 @@ func (e Encoded) Repeats(stored []byte) bool {
 	return added == 0 && (bytes.Equal(e.State, stored) || len(stored) == 0 && string(e.State) == "{}")
 }
 
-func encodeLines[T any](values []T) ([]byte, error) {
-	if len(values) == 0 {
-		return nil, nil
-	}
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
+func encodeLines[T any](values []T) (lines []byte, err error) {
 	for i := range values {
-		if err := encoder.Encode(&values[i]); err != nil {
+		line, err := plainjson.Line(&values[i])
+		if err != nil {
 			return nil, err
 		}
+		lines = append(lines, line...)
 	}
-	return lines.Bytes(), nil
+	return lines, nil
 }
 
 // DecodeState reads Encoded.State. No bytes give the zero state.

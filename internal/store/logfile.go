@@ -51,24 +51,36 @@ func (f *Files) Records(ctx context.Context, from Position) iter.Seq2[Logged, er
 			yield(Logged{Next: from}, BadPosition(from))
 			return
 		}
-		paths, err := f.list(logFolder, logSuffix)
+		days, err := f.logDays()
 		if err != nil {
 			yield(Logged{Next: from}, err)
 			return
 		}
-		for i, path := range paths {
-			day := logDay{path: path, name: strings.TrimSuffix(filepath.Base(path), logSuffix), latest: i == len(paths)-1}
-			if _, err := time.Parse(time.DateOnly, day.name); err != nil || day.name < fromDay {
-				continue
-			}
+		for _, day := range days {
 			if day.name == fromDay {
 				day.offset = int64(fromOffset)
 			}
-			if !day.read(ctx, yield) {
+			read := func(file io.ReaderAt, size int64) bool { return day.read(ctx, file, size, yield) }
+			if day.name >= fromDay && !day.open(yield, read) {
 				return
 			}
 		}
 	}
+}
+
+// logDays returns the files of the log, oldest first.
+func (f *Files) logDays() (days []logDay, err error) {
+	paths, err := f.list(logFolder, logSuffix)
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), logSuffix)
+		if _, err := time.Parse(time.DateOnly, name); err == nil {
+			days = append(days, logDay{path: path, name: name})
+		}
+	}
+	if len(days) > 0 {
+		days[len(days)-1].latest = true
+	}
+	return days, err
 }
 
 // logDay is a reader's place in one file of the log.
@@ -80,29 +92,36 @@ type logDay struct {
 
 func (d *logDay) position() Position { return Position(d.name + "+" + strconv.FormatInt(d.offset, 10)) }
 
-// read yields the day's records from the offset on, and reports whether to go on to the next day.
-func (d *logDay) read(ctx context.Context, yield func(Logged, error) bool) bool {
-	fail := func(err error) bool { return yield(Logged{Next: d.position()}, err) && errors.Is(err, ErrDamaged) }
+// fail yields an error, and reports whether to go on to another day.
+func (d *logDay) fail(yield func(Logged, error) bool, err error) bool {
+	return yield(Logged{Next: d.position()}, err) && errors.Is(err, ErrDamaged)
+}
 
+// open gives the day's file to read. Both report whether to go on to another day.
+func (d *logDay) open(yield func(Logged, error) bool, read func(file io.ReaderAt, size int64) bool) bool {
 	file, info, err := textfile.Open(d.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return true
 	case errors.Is(err, textfile.ErrNotRegular):
-		return fail(damaged(d.path))
+		return d.fail(yield, damaged(d.path))
 	case err != nil:
-		return fail(err)
+		return d.fail(yield, err)
 	}
 	defer file.Close()
-	if d.offset > info.Size() {
+	return read(file, info.Size())
+}
+
+// read yields the day's records from the offset on, and reports whether to go on to the next day.
+func (d *logDay) read(ctx context.Context, file io.ReaderAt, size int64, yield func(Logged, error) bool) bool {
+	if d.offset > size {
 		d.offset = 0 // the file was cut or replaced under a follower
 	}
-
-	lines := bufio.NewReaderSize(io.NewSectionReader(file, d.offset, info.Size()-d.offset), 64<<10)
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, d.offset, size-d.offset), 64<<10)
 	for ctx.Err() == nil {
 		line, err := lines.ReadBytes('\n')
 		if err != nil && err != io.EOF {
-			return fail(err)
+			return d.fail(yield, err)
 		}
 		if err == io.EOF && (d.latest || len(line) == 0) {
 			return true // an unfinished line in the latest file may still be being written
@@ -111,7 +130,7 @@ func (d *logDay) read(ctx context.Context, yield func(Logged, error) bool) bool 
 			return false
 		}
 	}
-	return fail(ctx.Err())
+	return d.fail(yield, ctx.Err())
 }
 
 // readLine yields the records of one line. It has several only if a writer died just as another was appending.

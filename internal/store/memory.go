@@ -161,6 +161,25 @@ func (m *Memory) Records(ctx context.Context, from Position) iter.Seq2[Logged, e
 	}
 }
 
+// Latest implements Store.
+func (m *Memory) Latest(ctx context.Context) iter.Seq2[Logged, error] {
+	return func(yield func(Logged, error) bool) {
+		m.mu.Lock()
+		log, pruned := m.log, m.pruned
+		m.mu.Unlock()
+		for i := range slices.Backward(log) {
+			if err := ctx.Err(); err != nil {
+				yield(Logged{}, err)
+				return
+			}
+			record, err := DecodeRecord(log[i].line)
+			if !yield(Logged{record, Position(strconv.Itoa(pruned + i + 1))}, err) {
+				return
+			}
+		}
+	}
+}
+
 // Prune implements Store.
 func (m *Memory) Prune(_ context.Context, before time.Time) error {
 	m.mu.Lock()
@@ -176,4 +195,15 @@ func (m *Memory) Prune(_ context.Context, before time.Time) error {
 	}
 	m.log, m.pruned = slices.Clone(m.log[old:]), m.pruned+old
 	return nil
+}
+
+// Unlogged is a store that drops the log, for a gate whose records nobody could read.
+type Unlogged struct{ Store }
+
+// Update implements Store.
+func (s Unlogged) Update(ctx context.Context, key string, change func(*Run) error) error {
+	return s.Store.Update(ctx, key, func(run *Run) error {
+		defer func() { run.NewRecords = nil }()
+		return change(run)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/history"
 )
 
@@ -29,6 +30,9 @@ type Store interface {
 	// Records yields the log from a position on, oldest first, each record with the position after it.
 	// The empty position is the start. A damaged record yields ErrDamaged, and the sequence goes on.
 	Records(ctx context.Context, from Position) iter.Seq2[Logged, error]
+
+	// Latest yields the same records newest first, at a cost that does not grow with those that are not asked for.
+	Latest(ctx context.Context) iter.Seq2[Logged, error]
 
 	// Prune removes the runs and records last touched before a time. Keys that start with ProjectPrefix stay.
 	Prune(ctx context.Context, before time.Time) error
@@ -59,8 +63,4 @@ type Run struct {
 }
 
 // ErrDamaged marks stored data that cannot be read.
-const ErrDamaged = constantError("damaged data in the state folder")
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
+const ErrDamaged = constant.Error("damaged data in the state folder")

@@ -44,6 +44,35 @@ type logRow struct {
 	Record []byte
 }
 
+func (row logRow) decode() (store.Logged, error) {
+	record, err := store.DecodeRecord(row.Record)
+	if err != nil {
+		err = fmt.Errorf("row %d of gardefou_log: %w", row.ID, err)
+	}
+	return store.Logged{Record: record, Next: store.Position(strconv.FormatInt(row.ID, 10))}, err
+}
+
+// Latest implements store.Store.
+func (s *Store) Latest(ctx context.Context) iter.Seq2[store.Logged, error] {
+	return func(yield func(store.Logged, error) bool) {
+		upTo, err := s.settled(ctx, 0)
+		for err == nil && upTo > 0 {
+			var page []logRow
+			page, err = query(ctx, s, pgx.RowToStructByPos[logRow],
+				`SELECT id, record FROM gardefou_log WHERE id <= $1 ORDER BY id DESC LIMIT $2`, upTo, pageSize)
+			upTo = 0
+			for _, row := range page {
+				if upTo = row.ID - 1; !yield(row.decode()) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(store.Logged{}, err)
+		}
+	}
+}
+
 // Records implements store.Store. It holds no connection while the caller handles a record.
 func (s *Store) Records(ctx context.Context, from store.Position) iter.Seq2[store.Logged, error] {
 	return func(yield func(store.Logged, error) bool) {
@@ -63,11 +92,7 @@ func (s *Store) Records(ctx context.Context, from store.Position) iter.Seq2[stor
 			}
 			for _, row := range page {
 				after, at = row.ID, store.Position(strconv.FormatInt(row.ID, 10))
-				record, err := store.DecodeRecord(row.Record)
-				if err != nil {
-					err = fmt.Errorf("row %d of gardefou_log: %w", row.ID, err)
-				}
-				if !yield(store.Logged{Record: record, Next: at}, err) {
+				if !yield(row.decode()) {
 					return
 				}
 			}

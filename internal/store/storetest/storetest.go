@@ -32,6 +32,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		{"parallel updates keep exact counts", parallelUpdates},
 		{"waiting for a lock honours the context", lockWait},
 		{"the log resumes from any position", positions},
+		{"the log reads backward as it does forward", backward},
 		{"a follower misses nothing", follower},
 		{"states come latest first", states},
 		{"pruning spares recent runs and projects", pruning},
