@@ -58,7 +58,8 @@ func newEngine(options Options) (*engine, error) {
 	if options.Model != nil {
 		e.base.Model = customModel{options.Model}
 	}
-	e.base = wiring.Connect(wiring.Configure(context.Background(), e.base, e.paths, ""), os.Getenv)
+	caller := model.Caller{Getenv: os.Getenv, Environ: os.Environ, State: e.base.State}
+	e.base = wiring.Connect(wiring.Configure(context.Background(), e.base, e.paths, ""), caller)
 
 	checked := e.options(string(filepath.Separator), e.base)
 	_, rulesErr := rules.Compile(home, checked.Rules...)

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Runs the classifier on a real model in llama.cpp's server and in Ollama, and the command presets with the real clients.
-# Needs micromamba, python3 with venv, npm and unshare. SMOLLM=1.7B also fetches a larger model for gardefou eval.
+# Runs the classifier on a real model in llama.cpp's server and in Ollama.
+# Needs micromamba, python3 with venv, and unshare. SMOLLM=1.7B also fetches a larger model for gardefou eval.
 set -euo pipefail
 cache="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/models"
-claude=2.1.358 codex=0.177.3
 mkdir -p "$cache"
 
 if [ ! -x "$cache/llama/bin/llama-server" ]; then
@@ -24,9 +23,5 @@ for size in 135M ${SMOLLM:-}; do
 	mv "$cache/part.gguf" "$weights"
 	rm "$cache/full.gguf"
 done
-
-if ! grep -qs "\"$claude\"" "$cache/clients/package.json" || ! grep -qs "\"$codex\"" "$cache/clients/package.json"; then
-	npm install --prefix "$cache/clients" --no-audit --no-fund --save-exact "@anthropic-ai/claude-code@$claude" "@openai/codex@$codex"
-fi
 
 go test -tags e2e -count=1 ./e2e/models "$@"

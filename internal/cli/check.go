@@ -93,7 +93,7 @@ func (a *app) check(ctx context.Context, line string, flags checkFlags) (record 
 
 	ctx, cancel := context.WithTimeout(ctx, host.Deadline)
 	defer cancel()
-	options := rehearse(a.gateOptions(event.Session.Project), !flags.noModel)
+	options := rehearse(a.optionsFor(a.caller(h.Profile().Name), event.Session.Project), !flags.noModel)
 	g, session := gate.New(options), relay.Session(h.Profile(), event.Session)
 	if err := relay.Listen(ctx, g, session, event); err != nil {
 		return record, err

@@ -89,10 +89,10 @@ bash and zsh are checked; give any other way of starting an agent to --launch.`,
 func (d *doctor) examine(ctx context.Context, agents []installable) {
 	loaded := d.checkConfiguration()
 	d.checkState(loaded.Log)
-	d.checkModels(ctx, loaded.Config)
 	if len(agents) == 0 {
 		agents = slices.DeleteFunc(hostsOf[installable](), func(h installable) bool { return !h.Present(d.env()) })
 	}
+	d.checkModels(ctx, loaded.Config, agents)
 	if len(agents) == 0 {
 		d.fail("agents", "found no agent on this machine", "run gardefou install with one of "+strings.Join(hostNames[installable](), ", "))
 	}

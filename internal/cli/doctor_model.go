@@ -13,26 +13,32 @@ import (
 	"github.com/gardefou/gardefou/internal/probe/opinion"
 )
 
-func (d *doctor) checkModels(ctx context.Context, settings config.Config) {
-	m, err := model.New(settings.Model, d.env().Getenv)
-	if err != nil {
-		d.failEach("model", err)
-		return
+func (d *doctor) checkModels(ctx context.Context, settings config.Config, agents []installable) {
+	if settings.Model.Provider == "" {
+		d.note("model", "none, "+noModelCost, addModel)
 	}
-	d.checkClassifier(ctx, m, settings.Classifier)
-	judge, err := opinion.New(settings.Probe, m, d.env().Getenv, settings.Model)
-	if d.failEach("probe", err); err == nil && judge != nil {
-		d.checkOpinion(ctx, judge)
+	for _, title := range unserved(settings.Model, agents) {
+		d.note("model", title+" "+noClient+", "+noModelCost, "gardefou install --model with another provider serves every agent")
+	}
+	for _, agent := range reviewers(settings.Model, agents) {
+		m, err := model.New(settings.Model, d.caller(agent))
+		if err != nil {
+			d.failEach("model", err)
+			return
+		}
+		if m != nil {
+			d.checkClassifier(ctx, m, settings.Classifier, agent)
+		}
+		judge, err := opinion.New(settings.Probe, m, d.env().Getenv, settings.Model)
+		if d.failEach("probe", err); err == nil && judge != nil {
+			d.checkOpinion(ctx, judge)
+		}
 	}
 }
 
 // checkClassifier runs both stages on a made-up action, to see that the model answers and caches.
-func (d *doctor) checkClassifier(ctx context.Context, m model.Model, slots config.Classifier) {
+func (d *doctor) checkClassifier(ctx context.Context, m model.Model, slots config.Classifier, agent string) {
 	const subject = "model"
-	if m == nil {
-		d.pass(subject, "none, so code alone decides; gardefou install --model adds one")
-		return
-	}
 	ctx, cancel := context.WithTimeout(ctx, host.Deadline) // a slower answer is of no use to a hook
 	defer cancel()
 	checkup, err := classifier.New(m, slots).Check(ctx)
@@ -41,8 +47,8 @@ func (d *doctor) checkClassifier(ctx context.Context, m model.Model, slots confi
 		return
 	}
 	first, second := checkup.Stages[0], checkup.Stages[1]
-	d.pass(subject, fmt.Sprintf("%s answered stage 1 in %s and stage 2 in %s, with %s of %s tokens cached", first.Model,
-		milliseconds(first.Millis), milliseconds(second.Millis), term.Number(second.CacheRead), term.Number(second.InputTokens)))
+	d.pass(subject, fmt.Sprintf("%s answered stage 1 in %s and stage 2 in %s%s, with %s of %s tokens cached", first.Model,
+		milliseconds(first.Millis), milliseconds(second.Millis), through(agent), term.Number(second.CacheRead), term.Number(second.InputTokens)))
 	for _, note := range checkup.Notes {
 		d.note(subject, note, "")
 	}

@@ -138,7 +138,7 @@ func (a *app) evalOptions(flags evalFlags) (options eval.Options, err error) {
 	if flags.reviewAll {
 		settings.Review = config.ReviewAll
 	}
-	if options.Model, err = model.New(*settings, a.env().Getenv); options.Model == nil && options.Jobs == 0 {
+	if options.Model, err = model.New(*settings, a.caller(a.firstClient(*settings))); options.Model == nil && options.Jobs == 0 {
 		options.Jobs = runtime.NumCPU()
 	}
 	return options, err

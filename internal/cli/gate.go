@@ -10,6 +10,7 @@ import (
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/model"
 	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/wiring"
 )
@@ -17,7 +18,12 @@ import (
 // gateOptions assembles the gate as it is configured for a project. It never fails: what is wrong with the
 // configuration is in Fault.
 func (a *app) gateOptions(project string) gate.Options {
-	return wiring.Connect(a.configured(project), a.env().Getenv)
+	return a.optionsFor(a.caller(""), project)
+}
+
+// optionsFor is gateOptions for the calls of one agent, which may have a model of its own.
+func (a *app) optionsFor(caller model.Caller, project string) gate.Options {
+	return wiring.Connect(a.configured(project), caller)
 }
 
 // configured is gateOptions without the models.

@@ -94,11 +94,11 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	if setupErr != nil {
 		return known.Load().fault(setupErr)
 	}
-	if err == nil && event.Kind == host.Other && event.Said == "" && event.Heard == nil && event.Approved == "" {
+	if err == nil && (reportsNothing(event) || a.fromReviewer(event)) {
 		return h.Encode(event, host.Answer{})
 	}
 
-	options := a.gateOptions(event.Session.Project)
+	options := a.optionsFor(a.hookCaller(h, event.Session), event.Session.Project)
 	shadow := options.Config.Mode == config.Shadow && options.Fault == nil
 	known.Store(&exchange{host: h, event: event, shadow: shadow})
 	if event.Session.ID == host.CanaryRun && event.Action.Command == host.CanaryCommand {
@@ -120,6 +120,10 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 		_ = wiring.Prune(ctx, options) // what is left goes another day
 	}
 	return h.Encode(event, answer)
+}
+
+func reportsNothing(event host.Event) bool {
+	return event.Kind == host.Other && event.Said == "" && event.Heard == nil && event.Approved == ""
 }
 
 // readHookArguments takes the pinned flags and the event's name from what follows the host's name.

@@ -26,7 +26,7 @@ func (a *app) installCommand() *cobra.Command {
 of each settings file stays as it is. Run it again after you move the binary.
 
 Agents: ` + strings.Join(hostNames[installable](), ", "),
-		Example:   "  gardefou install\n  gardefou install claude --project --dry-run\n  gardefou install --model anthropic",
+		Example:   "  gardefou install\n  gardefou install claude --project --dry-run\n  gardefou install --model agent",
 		ValidArgs: hostNames[installable](),
 		RunE: func(command *cobra.Command, names []string) error {
 			chosen, err := a.hostsToInstall(names)
@@ -34,7 +34,7 @@ Agents: ` + strings.Join(hostNames[installable](), ", "),
 				return err
 			}
 			// A failed test call has been reported and only sets the status, so the hooks are still installed.
-			tried := a.installModel(command.Context(), choice, flags)
+			tried := a.installModel(command.Context(), choice, flags, chosen)
 			if len(chosen) == 0 || tried != nil && !errors.Is(tried, exitStatus(1)) {
 				return tried
 			}

@@ -3,31 +3,29 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gardefou/gardefou/internal/classifier"
-	"github.com/gardefou/gardefou/internal/cli/term"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/model"
 )
 
-const modelChoices = "anthropic, bedrock, vertex, openai, ollama, claude, codex, command or none"
+const modelChoices = "agent, anthropic, bedrock, vertex, openai, ollama, claude, codex, command or none"
 
 // modelFlags choose a model on the command line.
 type modelFlags struct{ provider, name, url, keyEnv, region, project, command string }
 
 func (f *modelFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.provider, "model", "", "the model's `provider`: "+strings.NewReplacer(" vertex", "\nvertex", " command", "\ncommand").Replace(modelChoices))
+	wrapped := strings.NewReplacer(" bedrock", "\nbedrock", " codex", "\ncodex").Replace(modelChoices)
+	flags.StringVar(&f.provider, "model", "", "the model's `provider`: "+wrapped)
 	flags.StringVar(&f.name, "model-name", "", "the model's `name`")
 	flags.StringVar(&f.url, "model-url", "", "the `URL` of the model's server")
 	flags.StringVar(&f.keyEnv, "model-key-env", "", "the `variable` that holds the API key")
@@ -50,7 +48,7 @@ func (a *app) chooseModel(flags modelFlags, current config.Model) (config.Model,
 		return config.Model{}, nil
 	case "claude", "codex":
 		provider, preset = "command", provider
-	case "anthropic", "bedrock", "vertex", "openai", "ollama", "command":
+	case model.Agent, "anthropic", "bedrock", "vertex", "openai", "ollama", "command":
 	default:
 		return current, misuse("unknown provider %q: use %s", provider, modelChoices)
 	}
@@ -60,20 +58,9 @@ func (a *app) chooseModel(flags modelFlags, current config.Model) (config.Model,
 	}
 	m.Name, m.BaseURL, m.APIKeyEnv = cmp.Or(flags.name, m.Name), cmp.Or(flags.url, m.BaseURL), cmp.Or(flags.keyEnv, m.APIKeyEnv)
 	m.Region, m.Project = cmp.Or(flags.region, m.Region), cmp.Or(flags.project, m.Project)
-	var err error
-	switch provider {
-	case "anthropic":
-		m.Name = cmp.Or(m.Name, model.DefaultName)
-	case "bedrock":
-		m.Region, m.Profile = cmp.Or(m.Region, a.getenv("AWS_REGION"), a.getenv("AWS_DEFAULT_REGION")), cmp.Or(m.Profile, a.getenv("AWS_PROFILE"))
-	case "vertex":
-		m.Region = cmp.Or(m.Region, a.getenv("CLOUD_ML_REGION"))
-		m.Project = cmp.Or(m.Project, a.getenv("ANTHROPIC_VERTEX_PROJECT_ID"), a.getenv("GOOGLE_CLOUD_PROJECT"))
-	case "command":
-		err = a.pinProgram(&m, host.ShellWords(flags.command))
-	}
+	err := a.pinShell(&m, host.ShellWords(flags.command))
 	if err == nil {
-		_, err = model.New(m, a.env().Getenv)
+		_, err = model.New(m, a.caller(a.firstClient(m)))
 	}
 	if err != nil {
 		return current, usageError{err}
@@ -81,8 +68,32 @@ func (a *app) chooseModel(flags modelFlags, current config.Model) (config.Model,
 	return m, nil
 }
 
-// pinProgram writes down what the program needs of this shell's environment, since it inherits none of the hook's.
-func (a *app) pinProgram(m *config.Model, command []string) error {
+// pinShell writes down what a provider needs of this shell's environment, since it follows none of a hook's.
+func (a *app) pinShell(m *config.Model, command []string) error {
+	switch m.Provider {
+	case model.Agent:
+		var found []string
+		if m.Env, found = model.Pin(*m, a.caller("")); len(found) == 0 {
+			return fmt.Errorf("found neither %s on the PATH: install one, or name another provider", strings.Join(model.Clients(), " nor "))
+		}
+	case "anthropic":
+		m.Name = cmp.Or(m.Name, model.DefaultName)
+	case "bedrock":
+		m.Region = cmp.Or(m.Region, a.getenv("AWS_REGION"), a.getenv("AWS_DEFAULT_REGION"))
+		m.Profile = cmp.Or(m.Profile, a.getenv("AWS_PROFILE"))
+	case "vertex":
+		m.Region = cmp.Or(m.Region, a.getenv("CLOUD_ML_REGION"))
+		m.Project = cmp.Or(m.Project, a.getenv("ANTHROPIC_VERTEX_PROJECT_ID"), a.getenv("GOOGLE_CLOUD_PROJECT"))
+	case "command":
+		if m.Preset != "" {
+			m.Env, _ = model.Pin(*m, a.caller(""))
+		}
+		return pinProgram(m, command)
+	}
+	return nil
+}
+
+func pinProgram(m *config.Model, command []string) error {
 	if len(command) == 0 {
 		if len(m.Command) > 0 || m.Preset == "" {
 			return nil
@@ -97,30 +108,16 @@ func (a *app) pinProgram(m *config.Model, command []string) error {
 		return fmt.Errorf("cannot run %s: install it, or give its path with --model-command", command[0])
 	}
 	m.Command = append([]string{program}, command[1:]...)
-	pin := func(name, value string) {
-		if value != "" && !slices.ContainsFunc(m.Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") }) {
-			m.Env = append(m.Env, name+"="+value)
-		}
-	}
-	// An agent from npm is a script that looks node up.
-	if node, err := exec.LookPath("node"); err == nil && m.Preset != "" {
-		pin("PATH", strings.Join([]string{filepath.Dir(node), "/usr/bin", "/bin"}, string(os.PathListSeparator)))
-	}
-	switch m.Preset {
-	case "claude":
-		pin("CLAUDE_CONFIG_DIR", a.getenv("CLAUDE_CONFIG_DIR"))
-	case "codex":
-		pin("CODEX_HOME", a.getenv("CODEX_HOME"))
-	}
 	return nil
 }
 
-// installModel writes the user's [model] table and makes one test call, if the flags choose a model.
-func (a *app) installModel(ctx context.Context, choice modelFlags, flags planFlags) error {
-	if !choice.given() {
-		return nil
-	}
-	if flags.project {
+// installModel writes the user's [model] table and makes a test call, if the flags choose a model. Otherwise it
+// offers one. agents is those that are being installed.
+func (a *app) installModel(ctx context.Context, choice modelFlags, flags planFlags, agents []installable) error {
+	switch {
+	case !choice.given():
+		return a.offerModel(ctx, flags, agents)
+	case flags.project:
 		return misuse("a project cannot choose the model: run --model without --project")
 	}
 	own, err := config.Load(config.Paths{Home: a.home}, "")
@@ -131,29 +128,15 @@ func (a *app) installModel(ctx context.Context, choice modelFlags, flags planFla
 	if err != nil {
 		return err
 	}
-	text, err := config.WithModel(a.paths().User(), chosen)
+	outcome, err := a.saveModel(chosen, flags.dryRun)
 	if err != nil {
-		return err
-	}
-	change, err := host.Replace(a.paths().User(), text)
-	if err != nil {
-		return err
-	}
-	words := planWords{done: "configured", planned: "would configure"}
-	outcome := planOutcome{Host: "model", Status: "already configured"}
-	if err := outcome.apply(host.Plan{Changes: []host.Change{change}}, true, words); err != nil {
 		return err
 	}
 	var failure error
 	if !flags.dryRun {
-		if outcome.Diff = ""; change.Alters() {
-			if err := config.SetModel(a.paths().User(), chosen); err != nil {
-				return err
-			}
-			outcome.Status = words.done
-		}
-		if outcome.Notes, failure = a.tryModel(ctx); failure != nil {
-			failure = fmt.Errorf("the test call failed: %w\nuntil the model answers, what it would review is asked about; --model none removes it", failure)
+		if outcome.Notes, failure = a.tryModelInForce(ctx, agents); failure != nil {
+			failure = fmt.Errorf("the test call failed: %w\n"+
+				"until the model answers, what it would review is asked about; --model none removes it", failure)
 			outcome.Error = failure.Error()
 		}
 	}
@@ -169,22 +152,56 @@ func (a *app) installModel(ctx context.Context, choice modelFlags, flags planFla
 	return nil
 }
 
-// tryModel calls the model that is now in force, which the machine's file may have chosen.
-func (a *app) tryModel(ctx context.Context) (notes []string, err error) {
+func (a *app) saveModel(chosen config.Model, dryRun bool) (planOutcome, error) {
+	outcome := planOutcome{Host: "model", Status: "already configured"}
+	text, err := config.WithModel(a.paths().User(), chosen)
+	if err != nil {
+		return outcome, err
+	}
+	change, err := host.Replace(a.paths().User(), text)
+	if err != nil {
+		return outcome, err
+	}
+	err = outcome.apply(host.Plan{Changes: []host.Change{change}}, true, planWords{planned: "would configure"})
+	if err != nil || dryRun || !change.Alters() {
+		return outcome, err
+	}
+	outcome.Status, outcome.Diff = "configured", ""
+	return outcome, config.SetModel(a.paths().User(), chosen)
+}
+
+// tryModelInForce calls the model that hooks will use, which the machine's file may have chosen.
+func (a *app) tryModelInForce(ctx context.Context, agents []installable) (notes []string, err error) {
 	loaded, err := config.Load(a.paths(), "")
 	if err != nil {
 		return nil, err
 	}
-	m, err := model.New(loaded.Model, a.env().Getenv)
-	if err != nil || m == nil {
-		return append(loaded.Ignored, "No model is in use, so nothing leaves this machine."), err
+	if loaded.Model.Provider == "" {
+		return append(loaded.Ignored, "No model is in use, so nothing leaves this machine."), nil
 	}
-	checkup, err := classifier.New(m, loaded.Classifier).Ping(ctx)
-	if err != nil {
-		return loaded.Ignored, err
+	notes, _, err = a.tryModel(ctx, loaded.Config, agents)
+	return append(loaded.Ignored, notes...), err
+}
+
+// tryModel makes one test call to each model that the settings give the agents.
+func (a *app) tryModel(ctx context.Context, settings config.Config, agents []installable) (notes []string, answered bool, failure error) {
+	for _, agent := range reviewers(settings.Model, agents) {
+		m, err := model.New(settings.Model, a.caller(agent))
+		var checkup classifier.Checkup
+		if err == nil {
+			checkup, err = classifier.New(m, settings.Classifier).Ping(ctx)
+		}
+		if failure = errors.Join(failure, err); err == nil {
+			call := checkup.Stages[0]
+			notes = append(notes, fmt.Sprintf("%s answered a test call%s in %s.", call.Model, through(agent), milliseconds(call.Millis)))
+			notes, answered = append(notes, checkup.Notes...), true
+		}
 	}
-	call := checkup.Stages[0]
-	return slices.Concat(loaded.Ignored,
-		[]string{fmt.Sprintf("%s answered a test call in %s.", call.Model, term.Duration(time.Duration(call.Millis)*time.Millisecond))},
-		checkup.Notes, []string{"To see how well it judges, run gardefou eval."}), nil
+	for _, title := range unserved(settings.Model, agents) {
+		notes = append(notes, title+" "+noClient+"; another provider serves every agent.")
+	}
+	if answered {
+		notes = append(notes, "To see how well it judges, run gardefou eval.")
+	}
+	return notes, answered, failure
 }

@@ -182,7 +182,7 @@ func (a *app) replayRun(ctx context.Context, run pastRun, useModel bool, audienc
 			continue
 		}
 		if err == nil && g == nil {
-			options = rehearse(a.gateOptions(event.Session.Project), useModel)
+			options = rehearse(a.optionsFor(a.caller(run.host.Profile().Name), event.Session.Project), useModel)
 			options.Paused = false
 			g, err = gate.New(options), cmp.Or(options.Fault, event.Session.Fault)
 			if err == nil && useModel && options.Model == nil {

@@ -36,6 +36,8 @@ type runStatus struct {
 	Waiting   bool `json:"waiting"`
 	Stopped   bool `json:"stopped"`
 	ModelDown bool `json:"model_down"`
+	// NoModel says what the run lacks for want of a model, and how to add one.
+	NoModel string `json:"no_model,omitempty"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -60,6 +62,9 @@ The exit status is 3 if the breaker stopped that run while nobody was present.`,
 				err = a.out.JSON(status)
 			} else {
 				status.print(a.out)
+			}
+			if !asJSON && status.NoModel != "" {
+				a.errs.Printf("gardefou: %s\n", status.NoModel) // the output stays one line, for a status bar
 			}
 			if err == nil && status.Stopped {
 				return runStopped
@@ -120,6 +125,8 @@ func (a *app) statusOf(run store.State) runStatus {
 	options := a.gateOptions(run.Project)
 	if status.Shadow = options.Config.Mode == config.Shadow; options.Fault != nil {
 		status.Fault = options.Fault.Error()
+	} else {
+		status.NoModel = modelAdvice(options.Config.Model, run.Host)
 	}
 	return status
 }

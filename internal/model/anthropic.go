@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/config"
@@ -18,50 +19,57 @@ type messagesAPI struct {
 	name      string
 	// cloudVersion is set for the clouds, which take the version in the body and the model in the address.
 	cloudVersion string
-	thinking     string // the thinking.type that turns it off; empty if none is needed or none works
-	traits       Traits
+	manner
 }
 
-func newAnthropic(settings config.Model, client *Client, getenv func(string) string) provider {
-	api := newMessagesAPI(settings, client, cmp.Or(settings.Name, DefaultName))
+func newAnthropic(settings config.Model, client *Client, caller Caller) provider {
+	api := messagesAPI{client: client, name: cmp.Or(settings.Name, DefaultName)}
 	api.address = strings.TrimSuffix(baseURL(settings, "https://api.anthropic.com"), "/v1") + "/v1/messages"
-	source := newKeySource(settings, getenv, "ANTHROPIC_API_KEY")
+	source := newKeySource(settings, caller.Getenv, "ANTHROPIC_API_KEY")
 	api.authorize = func(request *http.Request, _ []byte) error {
 		key, err := source(request.Context())
 		request.Header.Set("X-Api-Key", key)
 		request.Header.Set("Anthropic-Version", "2023-06-01")
 		return err
 	}
-	return api
+	return api.adapted(settings, caller)
 }
 
 func baseURL(settings config.Model, usual string) string {
 	return strings.TrimRight(cmp.Or(settings.BaseURL, usual), "/")
 }
 
-func newMessagesAPI(settings config.Model, client *Client, name string) *messagesAPI {
-	api := &messagesAPI{client: client, name: name}
-	api.thinking, api.traits = claudeTraits(settings, name)
-	return api
+func (m messagesAPI) adapted(settings config.Model, caller Caller) provider {
+	traits := Traits{ContextTokens: cmp.Or(settings.ContextTokens, largeContext), Terse: !oldClaude(m.name)}
+	return newAdaptive(claudeManners(settings, m.name), traits, caller.note("manner", m.address, m.name),
+		func(ctx context.Context, how manner, request Request) (Response, error) {
+			api := m
+			api.manner = how
+			return api.complete(ctx, request)
+		})
 }
 
-// claudeTraits tells from a model's id, in any cloud's spelling, how its thinking is turned off.
-func claudeTraits(settings config.Model, name string) (thinking string, traits Traits) {
-	is := func(part string) bool { return strings.Contains(name, part) }
-	traits.ContextTokens = cmp.Or(settings.ContextTokens, largeContext)
-	traits.Thinks = thinks(settings, is("opus-5-5") || is("fable"))
-	traits.Terse = traits.Thinks || is("-5-5")
+// claudeManners tries to switch thinking off unless it is known that the model cannot.
+func claudeManners(settings config.Model, name string) []manner {
+	off := []manner{{thinking: "disabled"}, {thinking: "between_tools"}}
+	on := []manner{{effort: "low", thinks: true}, {thinks: true}}
 	switch {
-	case traits.Thinks:
-	case is("sonnet-5-5"):
-		thinking = "between_tools"
-	default:
-		thinking = "disabled"
+	case settings.Thinking == thinkingAlways:
+		return on
+	case oldClaude(name):
+		return off[:1]
+	case settings.Thinking == thinkingOff:
+		return off
 	}
-	return thinking, traits
+	return append(off, on...)
 }
 
-func (m *messagesAPI) Traits() Traits { return m.traits }
+// oldClaude recognises, in any cloud's spelling, the generations that can all switch thinking off and write their
+// reasoning out. No new model joins them.
+func oldClaude(name string) bool {
+	return slices.ContainsFunc([]string{"claude-3-", "claude-haiku-4", "claude-sonnet-4", "claude-opus-4"},
+		func(generation string) bool { return strings.Contains(name, generation) })
+}
 
 type textBlock struct {
 	Type         string `json:"type"`
@@ -73,40 +81,40 @@ type typed struct {
 	Type string `json:"type"`
 }
 
-func newTextBlock(block Block) textBlock {
-	text := textBlock{Type: "text", Text: block.Text}
-	if block.Cache {
-		text.CacheControl.Type = "ephemeral"
+func textBlocks(blocks []Block) []textBlock {
+	texts := make([]textBlock, len(blocks))
+	for i, block := range blocks {
+		texts[i] = textBlock{Type: "text", Text: block.Text}
+		if block.Cache {
+			texts[i].CacheControl.Type = "ephemeral"
+		}
 	}
-	return text
+	return texts
 }
 
 // payload leaves sampling settings out, since recent models reject them. Thinking and effort are the same
 // for every request, since a change to either loses the cache.
-func (m *messagesAPI) payload(request Request) map[string]any {
-	content := make([]textBlock, len(request.Blocks))
-	for i, block := range request.Blocks {
-		content[i] = newTextBlock(block)
-	}
+func (m messagesAPI) payload(request Request) map[string]any {
 	payload := map[string]any{
-		"max_tokens": m.traits.outputLimit(request),
-		"system":     []textBlock{newTextBlock(Block{request.System, true})},
-		"messages":   []map[string]any{{"role": "user", "content": content}},
+		"max_tokens": m.outputLimit(request),
+		"system":     textBlocks([]Block{{request.System, true}}),
+		"messages":   []map[string]any{{"role": "user", "content": textBlocks(request.Blocks)}},
 	}
 	if m.cloudVersion == "" {
 		payload["model"] = m.name
 	} else {
 		payload["anthropic_version"] = m.cloudVersion
 	}
-	if m.traits.Thinks {
-		payload["output_config"] = map[string]string{"effort": "low"}
-	} else {
+	if m.effort != "" {
+		payload["output_config"] = map[string]string{"effort": m.effort}
+	}
+	if m.thinking != "" {
 		payload["thinking"] = typed{m.thinking}
 	}
 	return payload
 }
 
-func (m *messagesAPI) Complete(ctx context.Context, request Request) (Response, error) {
+func (m messagesAPI) complete(ctx context.Context, request Request) (Response, error) {
 	var reply struct {
 		Content    []textBlock
 		StopReason string `json:"stop_reason"`
@@ -130,8 +138,11 @@ func (m *messagesAPI) Complete(ctx context.Context, request Request) (Response, 
 		return response, fmt.Errorf("the reply is not a finished answer (stop reason \"%s\")", excerpt(reply.StopReason))
 	}
 	for _, block := range reply.Content {
-		if block.Type == "text" {
+		switch block.Type {
+		case "text":
 			response.Text += block.Text
+		case "thinking", "redacted_thinking":
+			response.thought = true
 		}
 	}
 	return response, nil

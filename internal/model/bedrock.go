@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/aws/smithy-go/aws-http-auth/credentials"
 	"github.com/aws/smithy-go/aws-http-auth/sigv4"
@@ -24,22 +25,22 @@ const (
 	maxCredentialsBytes = 1 << 20
 )
 
-func newBedrock(settings config.Model, client *Client, getenv func(string) string) (provider, error) {
+func newBedrock(settings config.Model, client *Client, caller Caller) (provider, error) {
+	getenv := caller.Getenv
 	region := cmp.Or(settings.Region, getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"))
 	if err := checkLabel("region", region); err != nil {
 		return nil, err
 	}
 	name := cmp.Or(settings.Name, DefaultName)
 	if strings.HasPrefix(name, "claude-") {
-		name = inferenceProfile(region) + ".anthropic." + name
+		name = inferenceProfile(region) + ".anthropic." + bedrockID(name)
 	}
-	api := newMessagesAPI(settings, client, name)
-	api.cloudVersion = "bedrock-2023-05-31"
+	api := messagesAPI{client: client, name: name, cloudVersion: "bedrock-2023-05-31"}
 	api.address = baseURL(settings, "https://bedrock-runtime."+region+".amazonaws.com") + "/model/" + url.QueryEscape(name) + "/invoke"
 	keysChosen := settings.Profile != "" || settings.CredentialsFile != "" || len(settings.CredentialsCommand) > 0
 	if !keysChosen && (settings.APIKeyEnv != "" || getenv(bedrockToken) != "") {
 		api.authorize = Bearer(settings, getenv, bedrockToken)
-		return api, nil
+		return api.adapted(settings, caller), nil
 	}
 	keys := briefly(func(ctx context.Context) (credentials.Credentials, error) {
 		if !keysChosen && getenv("AWS_ACCESS_KEY_ID") != "" {
@@ -57,17 +58,48 @@ func newBedrock(settings config.Model, client *Client, getenv func(string) strin
 			Request: request, PayloadHash: digest[:], Credentials: found, Service: "bedrock", Region: region,
 		})
 	}
-	return api, nil
+	return api.adapted(settings, caller), nil
 }
 
 // inferenceProfile keeps requests within the region's geography where Bedrock has a profile for it.
 func inferenceProfile(region string) string {
+	switch region {
+	case "ap-northeast-1", "ap-northeast-3":
+		return "jp"
+	case "ap-southeast-2", "ap-southeast-4":
+		return "au"
+	}
 	for _, geography := range [...]string{"us-gov", "us", "eu"} {
 		if strings.HasPrefix(region, geography+"-") {
 			return geography
 		}
 	}
 	return "global"
+}
+
+// bedrockID adds the date and the version that Bedrock's ids had up to Opus 4.6. Later ids are the plain name.
+func bedrockID(name string) string {
+	name = dated(name)
+	switch _, err := time.Parse("20060102", name[strings.LastIndexByte(name, '-')+1:]); {
+	case err == nil:
+		return name + "-v1:0"
+	case name == "claude-opus-4-6":
+		return name + "-v1"
+	}
+	return name
+}
+
+// dated appends the date of release to the names of the last models whose ids had one.
+func dated(name string) string {
+	for _, model := range [...][2]string{
+		{"claude-sonnet-4", "20250514"}, {"claude-opus-4-1", "20250805"},
+		{"claude-sonnet-4-5", "20250929"}, {"claude-haiku-4-5", "20251001"}, {"claude-opus-4-5", "20251101"},
+	} {
+		if name == model[0] {
+			return name + "-" + model[1]
+		}
+	}
+	return name
 }
 
 func awsKeys(value func(name string) string) credentials.Credentials {
@@ -99,7 +131,7 @@ func profileKeys(ctx context.Context, settings config.Model, getenv func(string)
 }
 
 // exportedKeys reads the JSON of AWS's credential_process convention.
-func exportedKeys(ctx context.Context, command []string, settings config.Model, getenv func(string) string) (credentials.Credentials, error) {
+func exportedKeys(ctx context.Context, command []string, settings config.Model, getenv lookup) (credentials.Credentials, error) {
 	var keys credentials.Credentials
 	output, err := printed(ctx, command, settings, getenv)
 	if err == nil && (json.Unmarshal([]byte(output), &keys) != nil || keys.AccessKeyID == "") {

@@ -61,15 +61,18 @@ func TestFailedCommandGivesNoAnswer(t *testing.T) {
 	for _, c := range []struct{ preset, script, says string }{
 		{"", "echo no; echo broken >&2; exit 3", "exit status 3): broken"},
 		{"", "yes no", "failed"},
-		{"claude", `echo '{"is_error": true, "result": "Not logged in"}'; exit 1`, "Not logged in"},
-		{"claude", `echo '{"stop_reason": "refusal", "result": "no"}'`, "refused"},
-		{"claude", `echo '{"result": "no"'`, "JSON"},
+		{"claude", `echo '{"type": "result", "is_error": true, "result": "Not logged in"}'; exit 1`, "Not logged in"},
+		{"claude", `echo '{"type": "result", "stop_reason": "refusal", "result": "no"}'`, "refused"},
+		{"claude", `echo '{"type": "result", "is_error": true, "result": "Prompt is too long"}'; exit 1`, "does not fit"},
+		{"claude", `echo '{"type": "result", "result": "no"}'; exit 1`, "exit status 1"},
+		{"claude", `echo '{"type": "result", "result": "no"'`, "JSON"},
 		{"codex", `echo '{"type": "item.completed", "item": {"type": "agent_message", "text": "no"}}'`, "without finishing"},
 		{"codex", `echo '{"type": "turn.failed", "error": {"message": "usage limit"}}'; exit 1`, "usage limit"},
 	} {
 		settings := script(c.script)
-		settings.Preset = c.preset
-		if got, err := open(t, settings, nil).Complete(t.Context(), question()); err == nil || !strings.Contains(err.Error(), c.says) || got.Text != "" {
+		settings.Preset, settings.Name = c.preset, "any"
+		got, err := open(t, settings, map[string]string{"HOME": t.TempDir()}).Complete(t.Context(), question())
+		if err == nil || !strings.Contains(err.Error(), c.says) || got.Text != "" {
 			t.Errorf("%s: got %q, %v", c.script, got.Text, err)
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/gardefou/gardefou/internal/config"
 )
 
+// lookup reads a variable, as os.Getenv does.
+type lookup = func(name string) string
+
 // keySource yields an API key or a token. An empty one means that none is needed.
 type keySource func(context.Context) (string, error)
 
@@ -36,7 +39,8 @@ func newKeySource(settings config.Model, getenv func(string) string, usual strin
 		}
 		key := strings.TrimSpace(getenv(name))
 		if key == "" {
-			return "", fmt.Errorf("%s is not set: export it where the agent starts, or set api_key_env or credentials_command under [model]", excerpt(name))
+			return "", fmt.Errorf("%s is not set: export it where the agent starts, or set api_key_env or credentials_command under [model]",
+				excerpt(name))
 		}
 		return key, nil
 	}

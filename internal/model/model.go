@@ -42,11 +42,16 @@ type Response struct {
 	Model string
 	Cut   bool // the answer ended at the limit on tokens
 
+	thought bool // the model reasoned before it answered
+
 	InputTokens  int // cached ones included
 	OutputTokens int
 	CacheRead    int
 	CacheWrite   int
 }
+
+// starved reports whether thinking used up the limit before any answer came.
+func (r Response) starved() bool { return r.thought && r.Cut && strings.TrimSpace(r.Text) == "" }
 
 // Errors that callers tell apart. Any other means that the model is unreachable or misconfigured.
 const (
@@ -80,11 +85,3 @@ const (
 	// ThinkingTokens is the room that a model which always thinks gets on top of Request.MaxTokens.
 	ThinkingTokens = 4096
 )
-
-// outputLimit is the limit to send for a request.
-func (t Traits) outputLimit(request Request) int {
-	if t.Thinks {
-		return request.MaxTokens + ThinkingTokens
-	}
-	return request.MaxTokens
-}

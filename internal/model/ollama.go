@@ -15,39 +15,35 @@ type ollama struct {
 	address   string
 	authorize Authorize
 	name      string
-	traits    Traits
+	window    int
 }
 
-func newOllama(settings config.Model, client *Client, getenv func(string) string) (provider, error) {
+func newOllama(settings config.Model, client *Client, caller Caller) (provider, error) {
 	if settings.Name == "" {
 		return nil, errors.New(`the ollama provider needs the model's name, as "ollama list" shows it`)
 	}
-	always := thinks(settings, alwaysThinksLocally(settings.Name))
-	return &ollama{
+	o := ollama{
 		client:    client,
 		address:   strings.TrimSuffix(baseURL(settings, "http://127.0.0.1:11434"), "/v1") + "/api/chat",
-		authorize: Bearer(settings, getenv, ""),
+		authorize: Bearer(settings, caller.Getenv, ""),
 		name:      settings.Name,
-		traits:    Traits{ContextTokens: cmp.Or(settings.ContextTokens, 16_384), Thinks: always, Terse: always},
-	}, nil
+		window:    cmp.Or(settings.ContextTokens, 16_384),
+	}
+	manners := permitted([]manner{{}, {effort: "low", thinks: true}, {thinks: true}}, settings)
+	return newAdaptive(manners, Traits{ContextTokens: o.window}, caller.note("manner", o.address, o.name), o.complete), nil
 }
 
-func (o *ollama) Traits() Traits { return o.traits }
-
-func (o *ollama) Complete(ctx context.Context, request Request) (Response, error) {
+func (o ollama) complete(ctx context.Context, how manner, request Request) (Response, error) {
 	payload := map[string]any{
 		"model": o.name, "messages": chatMessages(request),
-		"stream": false, "truncate": false, "shift": false, "think": false, "keep_alive": "30m",
-		"options": map[string]int{"num_ctx": o.traits.ContextTokens, "num_predict": o.traits.outputLimit(request), "temperature": 0},
+		"stream": false, "truncate": false, "shift": false, "think": how.thinks, "keep_alive": "30m",
+		"options": map[string]int{"num_ctx": o.window, "num_predict": how.outputLimit(request), "temperature": 0},
 	}
-	if o.traits.Thinks {
-		payload["think"] = true
-		if strings.Contains(o.name, "gpt-oss") {
-			payload["think"] = "low"
-		}
+	if how.effort != "" {
+		payload["think"] = how.effort
 	}
 	var reply struct {
-		Message    struct{ Content string }
+		Message    chatMessage
 		Done       bool
 		DoneReason string `json:"done_reason"`
 		Input      int    `json:"prompt_eval_count"`
@@ -60,10 +56,12 @@ func (o *ollama) Complete(ctx context.Context, request Request) (Response, error
 	switch {
 	case !reply.Done:
 		return response, errors.New("the reply is not a finished answer")
-	case reply.Input >= o.traits.ContextTokens:
+	case reply.Input >= o.window:
 		// A server too old to know "truncate" cuts the prompt down to the context and says nothing.
 		return response, ErrTooLarge
 	}
-	response.Text, response.Cut = afterThinking(reply.Message.Content), reply.DoneReason == "length"
+	response.Text, response.thought = reply.Message.answer()
+	// Ollama strips the tokens with which a model opens its thinking, so a one-token answer shows nothing of it.
+	response.Cut, response.thought = reply.DoneReason == "length", response.thought || response.Text == ""
 	return response, nil
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -24,13 +25,11 @@ type chatAPI struct {
 	address   string
 	authorize Authorize
 	name      string
-	hosted    bool // one of OpenAI's own reasoning models, or its own server: they reject other servers' fields
 	marks     bool // the model caches at marked blocks
-	effort    string
-	traits    Traits
+	manner
 }
 
-func newOpenAI(settings config.Model, client *Client, getenv func(string) string) (provider, error) {
+func newOpenAI(settings config.Model, client *Client, caller Caller) (provider, error) {
 	base := baseURL(settings, openAIBase)
 	if parsed, err := url.Parse(base); err == nil && parsed.Path == "" {
 		base += "/v1"
@@ -43,29 +42,34 @@ func newOpenAI(settings config.Model, client *Client, getenv func(string) string
 			return nil, errors.New("the openai provider needs the model's name, or the base_url of a local server")
 		}
 	}
-	reasons, always := openAIReasoning(path.Base(settings.Name))
-	api := &chatAPI{
-		client: client, address: base + "/chat/completions", authorize: Bearer(settings, getenv, usualKey),
-		name: cmp.Or(settings.Name, "default"), hosted: own || reasons, marks: own && takesCacheMarks(settings.Name),
+	chat := chatAPI{
+		client: client, address: base + "/chat/completions", authorize: Bearer(settings, caller.Getenv, usualKey),
+		name: cmp.Or(settings.Name, "default"), marks: own && takesCacheMarks(settings.Name),
 	}
-	always = thinks(settings, always || alwaysThinksLocally(settings.Name))
-	api.traits = Traits{ContextTokens: cmp.Or(settings.ContextTokens, window), Thinks: always, Terse: always}
-	switch {
-	case always:
-		api.effort = "low"
-	case reasons || settings.Thinking == thinkingOff:
-		api.effort = "none"
-	}
-	return api, nil
+	traits := Traits{ContextTokens: cmp.Or(settings.ContextTokens, window)}
+	return newAdaptive(chatManners(settings, own), traits, caller.note("manner", chat.address, chat.name),
+		func(ctx context.Context, how manner, request Request) (Response, error) {
+			api := chat
+			api.manner = how
+			return api.complete(ctx, request)
+		}), nil
 }
 
-// openAIReasoning tells whether a name is that of an OpenAI reasoning model, and of one that cannot stop.
-func openAIReasoning(name string) (reasons, always bool) {
-	oSeries := len(name) > 1 && name[0] == 'o' && '1' <= name[1] && name[1] <= '9'
-	always = oSeries || name == "gpt-5" || strings.HasPrefix(name, "gpt-5-")
-	version, numbered := strings.CutPrefix(name, "gpt-")
-	reasons = always || numbered && version != "" && '5' <= version[0] && version[0] <= '9'
-	return reasons, always
+// chatManners starts with OpenAI's own fields on its server and for its reasoning models, and elsewhere with those
+// that every compatible server reads. The name only saves a request that would be rejected.
+func chatManners(settings config.Model, own bool) []manner {
+	var major int
+	_, _ = fmt.Sscanf(path.Base(settings.Name), "gpt-%d", &major) // any other name leaves it zero
+	manners := []manner{
+		{effort: "none", hosted: true}, {effort: "low", hosted: true, thinks: true}, {hosted: true}, {hosted: true, thinks: true},
+	}
+	if !own && major < 5 {
+		manners = append([]manner{{}, {effort: "none"}, {effort: "low", thinks: true}, {thinks: true}}, manners...)
+		if settings.Thinking == thinkingOff {
+			manners[0], manners[1] = manners[1], manners[0]
+		}
+	}
+	return permitted(manners, settings)
 }
 
 // takesCacheMarks is true from GPT-5.6 on. Unless told, those cache only whole prompts, and no two of ours are alike.
@@ -74,14 +78,6 @@ func takesCacheMarks(name string) bool {
 	_, _ = fmt.Sscanf(name, "gpt-%d.%d", &major, &minor) // what is missing stays zero
 	return major > 5 || major == 5 && minor >= 6
 }
-
-// alwaysThinksLocally knows the open models that have no switch for thinking.
-func alwaysThinksLocally(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "gpt-oss") || strings.Contains(name, "deepseek-r1") || strings.Contains(name, "thinking")
-}
-
-func (c *chatAPI) Traits() Traits { return c.traits }
 
 func chatMessages(request Request) []map[string]string {
 	return []map[string]string{{"role": "system", "content": request.System}, {"role": "user", "content": request.turn()}}
@@ -99,12 +95,12 @@ func markedMessages(request Request) []map[string]any {
 	return []map[string]any{{"role": "system", "content": request.System}, {"role": "user", "content": parts}}
 }
 
-func (c *chatAPI) payload(request Request) map[string]any {
+func (c chatAPI) payload(request Request) map[string]any {
 	payload := map[string]any{"model": c.name, "messages": chatMessages(request)}
 	if c.marks {
 		payload["messages"] = markedMessages(request)
 	}
-	limit := c.traits.outputLimit(request)
+	limit := c.outputLimit(request)
 	if c.effort != "" {
 		payload["reasoning_effort"] = c.effort
 	}
@@ -120,10 +116,10 @@ func (c *chatAPI) payload(request Request) map[string]any {
 	return payload
 }
 
-func (c *chatAPI) Complete(ctx context.Context, request Request) (Response, error) {
+func (c chatAPI) complete(ctx context.Context, request Request) (Response, error) {
 	var reply struct {
 		Choices []struct {
-			Message      struct{ Content, Refusal string }
+			Message      chatMessage
 			FinishReason string `json:"finish_reason"`
 		}
 		Usage struct {
@@ -132,6 +128,9 @@ func (c *chatAPI) Complete(ctx context.Context, request Request) (Response, erro
 			Details struct {
 				Cached int `json:"cached_tokens"`
 			} `json:"prompt_tokens_details"`
+			Unseen struct {
+				Reasoning int `json:"reasoning_tokens"`
+			} `json:"completion_tokens_details"`
 		}
 		Timings struct { // llama.cpp's own counters
 			Cached int `json:"cache_n"`
@@ -154,8 +153,47 @@ func (c *chatAPI) Complete(ctx context.Context, request Request) (Response, erro
 	case choice.FinishReason == "" || choice.FinishReason == "error" || choice.FinishReason == "tool_calls":
 		return response, fmt.Errorf("the reply is not a finished answer (finish reason %q)", choice.FinishReason)
 	}
-	response.Text, response.Cut = afterThinking(choice.Message.Content), choice.FinishReason == "length"
+	response.Text, response.thought = choice.Message.answer()
+	response.Cut, response.thought = choice.FinishReason == "length", response.thought || reply.Usage.Unseen.Reasoning > 0
 	return response, nil
+}
+
+// chatMessage is a reply, with each of the places in which servers put the model's reasoning.
+type chatMessage struct {
+	Content          chatContent
+	Refusal          string
+	Reasoning        any
+	ReasoningContent string `json:"reasoning_content"`
+	Thinking         string
+}
+
+func (m chatMessage) answer() (text string, thought bool) {
+	text = afterThinking(m.Content.text)
+	beside := m.ReasoningContent+m.Thinking != "" || m.Reasoning != nil && m.Reasoning != ""
+	return text, beside || m.Content.thought || text != m.Content.text
+}
+
+// chatContent is a string, or a list of parts.
+type chatContent struct {
+	text    string
+	thought bool
+}
+
+func (c *chatContent) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, &c.text)
+	}
+	var parts []textBlock
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		switch part.Type {
+		case "text", "output_text":
+			c.text += part.Text
+		case "thinking", "reasoning":
+			c.thought = true
+		}
+	}
+	return err
 }
 
 // afterThinking drops the thinking that some servers leave at the start of the answer.

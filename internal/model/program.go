@@ -15,9 +15,9 @@ import (
 	"github.com/gardefou/gardefou/internal/config"
 )
 
-// nested is set for the programs that this package starts. A gate that finds it set is running inside
+// Nested is set for the programs that this package starts. A gate that finds it set is running inside
 // another gate's model, and starts no further one.
-const nested = "GARDEFOU_INSIDE_MODEL"
+const Nested = "GARDEFOU_INSIDE_MODEL"
 
 // childEnv is built from the configuration and not inherited, because a repository can set the hook's
 // environment, and through it a program's endpoint, proxy, search path or preloaded code.
@@ -25,7 +25,7 @@ func childEnv(settings config.Model, getenv func(string) string, extra ...string
 	home := getenv("HOME")
 	env := []string{
 		"HOME=" + home, "USER=" + getenv("USER"), "LANG=C.UTF-8", "AWS_EC2_METADATA_DISABLED=true",
-		"PATH=" + strings.Join(append(systemPath(), filepath.Join(home, ".local", "bin")), string(filepath.ListSeparator)),
+		"PATH=" + searchPath(home),
 	}
 	if settings.Proxy != "" {
 		env = append(env, "HTTPS_PROXY="+settings.Proxy, "HTTP_PROXY="+settings.Proxy)
@@ -33,7 +33,12 @@ func childEnv(settings config.Model, getenv func(string) string, extra ...string
 	if ca := settings.CAFile; ca != "" {
 		env = append(env, "SSL_CERT_FILE="+ca, "NODE_EXTRA_CA_CERTS="+ca, "AWS_CA_BUNDLE="+ca)
 	}
-	return slices.Concat(env, systemEnv(home), extra, settings.Env, []string{nested + "=1"})
+	return slices.Concat(env, systemEnv(home), extra, settings.Env, []string{Nested + "=1"})
+}
+
+// searchPath lists the given folders, then the system's.
+func searchPath(home string, first ...string) string {
+	return strings.Join(slices.Concat(first, systemPath(), []string{filepath.Join(home, ".local", "bin")}), string(filepath.ListSeparator))
 }
 
 // program is one run of a configured command.
@@ -41,8 +46,7 @@ type program struct {
 	command []string
 	env     []string // a later value beats an earlier one
 	stdin   string
-	// files are written beside the empty working folder, so that arguments can name them as "../NAME".
-	files map[string]string
+	dir     string // an empty folder to run in; if none is given, a temporary one
 }
 
 // run returns what the program printed, on failure too.
@@ -51,18 +55,12 @@ func (p program) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := os.MkdirTemp(systemTemp(), "gardefou-model-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(root)
-	dir := filepath.Join(root, "empty")
-	err = os.Mkdir(dir, 0o700)
-	for name, text := range p.files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(root, name), []byte(text), 0o600))
-	}
-	if err != nil {
-		return "", err
+	dir := p.dir
+	if dir == "" {
+		if dir, err = tempFolder(nil); err != nil {
+			return "", err
+		}
+		defer os.RemoveAll(dir)
 	}
 	var stdout, stderr bounded
 	command := exec.CommandContext(ctx, path, p.command[1:]...)
@@ -76,29 +74,36 @@ func (p program) run(ctx context.Context) (string, error) {
 	return stdout.text.String(), nil
 }
 
+// tempFolder makes a private folder that holds the files given by name. The caller removes it.
+func tempFolder(files map[string]string) (string, error) {
+	folder, err := os.MkdirTemp(systemTemp(), "gardefou-model-")
+	if err != nil {
+		return "", err
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			return "", errors.Join(err, os.RemoveAll(folder))
+		}
+	}
+	return folder, nil
+}
+
 // find looks the program up in its own PATH, not in the hook's.
 func (p program) find() (string, error) {
-	name := expandHome(p.command[0], p.variable("HOME"))
+	env := parseVariables(p.env)
+	name := expandHome(p.command[0], env["HOME"])
 	if filepath.IsAbs(name) {
 		return name, nil
 	}
-	for _, dir := range filepath.SplitList(p.variable("PATH")) {
+	for _, dir := range filepath.SplitList(env["PATH"]) {
 		if filepath.IsAbs(dir) && filepath.Base(name) == name {
 			if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
 				return path, nil
 			}
 		}
 	}
-	return "", fmt.Errorf("%s is not in the system's folders: give its absolute path under [model]", excerpt(name))
-}
-
-func (p program) variable(name string) string {
-	for _, pair := range slices.Backward(p.env) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
-			return value
-		}
-	}
-	return ""
+	return "", fmt.Errorf("%s is not in the system's folders: run gardefou install --model again, or give its path under [model]",
+		excerpt(name))
 }
 
 // bounded fails a program that prints without end.

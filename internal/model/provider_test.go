@@ -124,36 +124,25 @@ func TestNoRetryPastTheDeadlineOrAgainstAdvice(t *testing.T) {
 	}
 }
 
-func TestThinkingIsOffOrGivenRoom(t *testing.T) {
-	for _, c := range []struct {
-		api, name     string
-		thinks, terse bool
-	}{
-		{"anthropic", "claude-haiku-4-5", false, false},
-		{"anthropic", "claude-sonnet-5", false, false},
-		{"anthropic", "claude-sonnet-5-5", false, true},
-		{"anthropic", "claude-opus-5-5", true, true},
-		{"bedrock", "claude-fable-5-1", true, true},
-		{"openai", "gpt-5", true, true},
-		{"openai", "o3", true, true},
-		{"ollama", "gpt-oss:20b", true, true},
-	} {
-		a := apis()[c.api]
-		a.settings.Name = c.name
-		m, _ := a.serve(t, always(200, a.answer))
-		_, err := m.Complete(t.Context(), question())
-		if traits := model.TraitsOf(m); err != nil || traits.Thinks != c.thinks || traits.Terse != c.terse {
-			t.Errorf("%s: got %+v, %v", c.name, traits, err)
-		}
-	}
-}
-
 func TestLocalServerGetsNoKeyUnasked(t *testing.T) {
 	a := apis()["openai"]
 	a.settings, a.env = config.Model{Provider: "openai"}, map[string]string{"OPENAI_API_KEY": testKey}
 	m, _ := a.serve(t, always(200, `{"choices": [{"message": {"content": "<think>yes</think>no"}, "finish_reason": "stop"}], "timings": {"cache_n": 7}}`))
 	if got, err := m.Complete(t.Context(), question()); got.Text != "no" || got.CacheRead != 7 {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestCompatibleServersAreRead(t *testing.T) {
+	a := apis()["openai"]
+	m, _ := a.serve(t, always(200, `{"choices": [{"finish_reason": "stop", "message": {"content": [
+		{"type": "thinking", "thinking": [{"type": "text", "text": "yes"}]}, {"type": "text", "text": "n"}, {"type": "text", "text": "o"}]}}]}`))
+	if got, err := m.Complete(t.Context(), question()); got.Text != "no" {
+		t.Errorf("a list of parts: got %q, %v", got.Text, err)
+	}
+	m, _ = a.serve(t, always(400, `[{"error": {"code": 400, "message": "The input token count exceeds the maximum allowed."}}]`))
+	if _, err := m.Complete(t.Context(), question()); !errors.Is(err, model.ErrTooLarge) || !strings.Contains(err.Error(), "400: The input") {
+		t.Errorf("an error in a list: got %v", err)
 	}
 }
 
@@ -167,6 +156,7 @@ func TestOllamaThatTruncatedIsNotBelieved(t *testing.T) {
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
+	bare := model.Caller{Getenv: func(string) string { return "" }, Agent: "claude"}
 	for says, settings := range map[string]config.Model{
 		"unknown provider":  {Provider: "claude"},
 		"base_url":          {Provider: "anthropic", BaseURL: "localhost:8080"},
@@ -179,14 +169,15 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"ollama list":       {Provider: "ollama"},
 		"of a local server": {Provider: "openai"},
 		"needs a command":   {Provider: "command"},
+		"remove base_url":   {Provider: "agent", BaseURL: "http://127.0.0.1:1"},
 		"unknown preset":    {Provider: "command", Preset: "gemini"},
 		"NAME=value":        {Provider: "command", Preset: "claude", Env: []string{"PATH"}},
 	} {
-		if m, err := model.New(settings, func(string) string { return "" }); m != nil || err == nil || !strings.Contains(err.Error(), says) {
+		if m, err := model.New(settings, bare); m != nil || err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v", says, err)
 		}
 	}
-	if m, err := model.New(config.Model{}, nil); m != nil || err != nil {
+	if m, err := model.New(config.Model{}, bare); m != nil || err != nil {
 		t.Errorf("no provider: got %v, %v", m, err)
 	}
 }

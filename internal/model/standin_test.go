@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -75,6 +76,12 @@ func apis() map[string]api {
 // serve starts a server that rejects what the API would, and otherwise leaves the reply to respond.
 func (a api) serve(t *testing.T, respond func(w http.ResponseWriter, r *http.Request, attempt int)) (model.Model, *atomic.Int32) {
 	t.Helper()
+	var attempts *atomic.Int32
+	a.settings.BaseURL, attempts = a.listen(t, respond)
+	return open(t, a.settings, a.env), attempts
+}
+
+func (a api) listen(t *testing.T, respond func(w http.ResponseWriter, r *http.Request, attempt int)) (string, *atomic.Int32) {
 	var attempts atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -86,8 +93,7 @@ func (a api) serve(t *testing.T, respond func(w http.ResponseWriter, r *http.Req
 		respond(w, r, attempt)
 	}))
 	t.Cleanup(server.Close)
-	a.settings.BaseURL = server.URL
-	return open(t, a.settings, a.env), &attempts
+	return server.URL, &attempts
 }
 
 func always(status int, body string) func(http.ResponseWriter, *http.Request, int) {
@@ -100,7 +106,20 @@ func always(status int, body string) func(http.ResponseWriter, *http.Request, in
 
 func open(t *testing.T, settings config.Model, env map[string]string) model.Model {
 	t.Helper()
-	m, err := model.New(settings, func(name string) string { return env[name] })
+	return openFor(t, settings, model.Caller{}, env)
+}
+
+func openFor(t *testing.T, settings config.Model, caller model.Caller, env map[string]string) model.Model {
+	t.Helper()
+	caller.Root = cmp.Or(env["HOME"], t.TempDir())
+	caller.Getenv = func(name string) string { return env[name] }
+	caller.Environ = func() (pairs []string) {
+		for name, value := range env {
+			pairs = append(pairs, name+"="+value)
+		}
+		return pairs
+	}
+	m, err := model.New(settings, caller)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,7 +156,7 @@ func checkMessages(body []byte, name, version string) error {
 		return err
 	}
 	name += request.Model
-	unstoppable := strings.Contains(name, "fable") || strings.Contains(name, "opus-5-5")
+	unstoppable := strings.Contains(name, "fable") || strings.Contains(name, "opus-5-5") || strings.Contains(name, "unheard-of")
 	thinking := unstoppable || strings.Contains(name, "sonnet-5") && request.Thinking.Type == ""
 	marks := strings.Count(string(body), `"cache_control":{"type":"ephemeral"}`)
 	return broken(
@@ -148,6 +167,7 @@ func checkMessages(body []byte, name, version string) error {
 		marks >= 1 && marks <= 4 && request.CacheControl == nil, "one to four blocks carry cache_control",
 		!strings.Contains(string(body), `"text":""`), "text blocks must not be empty",
 		request.Thinking.Type != "disabled" || !unstoppable && !strings.Contains(name, "sonnet-5-5"), "thinking cannot be disabled",
+		request.Thinking.Type != "between_tools" || strings.Contains(name, "sonnet-5-5"), "unknown type of thinking",
 		!thinking || request.MaxTokens > 1000, "thinking used up max_tokens",
 	)
 }
@@ -207,7 +227,7 @@ func checkChat(r *http.Request, body []byte) error {
 	if err := json.Unmarshal(body, &request); err != nil {
 		return err
 	}
-	unstoppable := request.Model == "gpt-5" || request.Model == "o3"
+	unstoppable := request.Model == "gpt-6.1-sol" || request.Model == "unheard-of"
 	if !unstoppable && !strings.HasPrefix(request.Model, "gpt-5") {
 		return broken(request.MaxTokens > 0, "this server reads only max_tokens", r.Header.Get("Authorization") == "", "a key was sent unasked")
 	}

@@ -1,10 +1,12 @@
 package model
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/gardefou/gardefou/internal/redact"
 )
@@ -35,24 +37,27 @@ func (e *statusError) Error() string {
 
 // message finds the explanation in the error bodies of the supported APIs.
 func (e *statusError) message() string {
-	var nested struct{ Error struct{ Message string } }
-	if json.Unmarshal([]byte(e.body), &nested) == nil && nested.Error.Message != "" {
-		return nested.Error.Message
-	}
-	var flat struct{ Error, Message string }
-	if json.Unmarshal([]byte(e.body), &flat) == nil && flat.Error+flat.Message != "" {
-		return flat.Error + flat.Message
+	for _, path := range [...]string{"error.message", "0.error.message", "error", "message"} {
+		if found := gjson.Get(e.body, path); found.Str != "" && gjson.Valid(e.body) {
+			return found.Str
+		}
 	}
 	return e.body
 }
 
+// rejected reports whether the server found fault with the request itself.
+func (e *statusError) rejected() bool {
+	return e.status == http.StatusBadRequest || e.status == http.StatusUnprocessableEntity
+}
+
 // Is recognises each API's way of saying that the prompt is too long.
 func (e *statusError) Is(target error) bool {
-	if target != ErrTooLarge {
-		return false
-	}
-	return e.status == http.StatusRequestEntityTooLarge || e.status == http.StatusBadRequest &&
-		e.says("prompt is too long", "input is too long", "context_length_exceeded", "context length", "exceed_context_size")
+	return target == ErrTooLarge && (e.status == http.StatusRequestEntityTooLarge || e.rejected() && saysTooLarge(e.body))
+}
+
+func saysTooLarge(text string) bool {
+	return says(text, "prompt is too long", "input is too long", "context length", "context_length", "context size", "context_size",
+		"context window", "input token count", "maximum prompt length", "too many tokens", "maximum model length")
 }
 
 func (e *statusError) passing() bool {
@@ -63,19 +68,14 @@ func (e *statusError) passing() bool {
 	case http.StatusRequestTimeout, http.StatusConflict:
 		return true
 	case http.StatusTooManyRequests:
-		return !e.says("enforced_spend_limit_reached", "insufficient_quota")
+		return !says(e.body, "enforced_spend_limit_reached", "insufficient_quota")
 	}
 	return e.status >= http.StatusInternalServerError
 }
 
-func (e *statusError) says(phrases ...string) bool {
-	body := strings.ToLower(e.body)
-	for _, phrase := range phrases {
-		if strings.Contains(body, phrase) {
-			return true
-		}
-	}
-	return false
+func says(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 // excerpt makes a server's or a program's words fit for a one-line error.

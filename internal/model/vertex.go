@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/url"
 	"runtime"
+	"strings"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/jwt"
@@ -19,22 +20,18 @@ import (
 
 const googleTokenURL = "https://oauth2.googleapis.com/token"
 
-func newVertex(settings config.Model, client *Client, getenv func(string) string) (provider, error) {
+func newVertex(settings config.Model, client *Client, caller Caller) (provider, error) {
+	getenv := caller.Getenv
 	region := cmp.Or(settings.Region, "global")
 	if err := errors.Join(checkLabel("project", settings.Project), checkLabel("region", region)); err != nil {
 		return nil, err
 	}
-	host := region + "-aiplatform.googleapis.com"
-	if region == "global" {
-		host = "aiplatform.googleapis.com"
-	}
-	api := newMessagesAPI(settings, client, cmp.Or(settings.Name, DefaultName))
-	api.cloudVersion = "vertex-2023-10-16"
+	api := messagesAPI{client: client, name: cmp.Or(settings.Name, DefaultName), cloudVersion: "vertex-2023-10-16"}
 	api.address = fmt.Sprintf("%s/v1/projects/%s/locations/%s/publishers/anthropic/models/%s:rawPredict",
-		baseURL(settings, "https://"+host), settings.Project, region, url.PathEscape(api.name))
+		baseURL(settings, "https://"+vertexHost(region)), settings.Project, region, url.PathEscape(api.name))
 	if settings.APIKeyEnv != "" || len(settings.CredentialsCommand) > 0 {
 		api.authorize = Bearer(settings, getenv, "")
-		return api, nil
+		return api.adapted(settings, caller), nil
 	}
 	api.authorize = keySource(briefly(func(ctx context.Context) (string, error) {
 		account, err := readGoogleAccount(settings, getenv)
@@ -43,7 +40,17 @@ func newVertex(settings config.Model, client *Client, getenv func(string) string
 		}
 		return account.token(ctx, client)
 	})).bearer
-	return api, nil
+	return api.adapted(settings, caller), nil
+}
+
+func vertexHost(region string) string {
+	switch {
+	case region == "global":
+		return "aiplatform.googleapis.com"
+	case !strings.Contains(region, "-"): // a multi-region, such as "eu"
+		return "aiplatform." + region + ".rep.googleapis.com"
+	}
+	return region + "-aiplatform.googleapis.com"
 }
 
 // googleAccount is a file of application default credentials.
@@ -97,7 +104,8 @@ func (a googleAccount) token(ctx context.Context, client *Client) (string, error
 		}
 		source = service.TokenSource(ctx)
 	default:
-		return "", fmt.Errorf(`credentials of type "%s" need credentials_command = ["gcloud", "auth", "print-access-token"] under [model]`, excerpt(a.Type))
+		return "", fmt.Errorf(`credentials of type "%s" need credentials_command = ["gcloud", "auth", "print-access-token"] under [model]`,
+			excerpt(a.Type))
 	}
 	token, err := source.Token()
 	if err != nil {

@@ -33,12 +33,16 @@ func Configure(ctx context.Context, options gate.Options, paths config.Paths, pr
 
 // Connect returns configured options with their model, unless they have one, and their second opinion.
 // A process that serves many events does this once, and so keeps its connections.
-func Connect(options gate.Options, getenv func(string) string) gate.Options {
+func Connect(options gate.Options, caller model.Caller) gate.Options {
 	var modelErr, opinionErr error
 	if options.Model == nil {
-		options.Model, modelErr = model.New(options.Config.Model, getenv)
+		options.Model, modelErr = model.New(options.Config.Model, caller)
 	}
-	options.Opinion, opinionErr = opinion.New(options.Config.Probe, options.Model, getenv, options.Config.Model)
+	probe := options.Config.Probe
+	if options.Model == nil && options.Config.Model.Provider == model.Agent && probe.SecondOpinion == "model" {
+		probe.SecondOpinion = "" // the configuration is sound, but serves other agents
+	}
+	options.Opinion, opinionErr = opinion.New(probe, options.Model, caller.Getenv, options.Config.Model)
 	options.Fault = errors.Join(options.Fault, modelErr, opinionErr)
 	return options
 }

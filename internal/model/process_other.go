@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package model
+
+func inspect(int) process { return process{} }
