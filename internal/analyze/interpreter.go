@@ -97,9 +97,8 @@ func (a *analyzer) program(c *call, language string, text shell.Word, file strin
 	if path.Ext(file) == ".php" {
 		language = "php"
 	}
-	deeds := code.Deeds(code.Program{Language: language, Text: text.Text, Home: home, File: file, Args: shell.Texts(c.Args[1:]),
-		Import: func(name string) (string, bool) { return a.module(c, name, file) }})
-	serves := a.inProject && slices.ContainsFunc(deeds, func(d code.Deed) bool { return d.Kind == code.Serve })
+	report := code.Scan(code.Program{Language: language, Text: text.Text, Home: home, File: file, Args: shell.Texts(c.Args[1:])})
+	deeds, serves := report.Deeds, a.inProject && report.Serves
 	for _, deed := range deeds {
 		if !serves || !isHandlerWork(deed) {
 			a.deed(c, deed)
@@ -118,21 +117,6 @@ func isHandlerWork(deed code.Deed) bool {
 	}
 	verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(deed.Args[0].Text)), " ")
 	return verb != "drop" && verb != "truncate"
-}
-
-func (a *analyzer) module(c *call, name, importer string) (string, bool) {
-	dir := c.Dir
-	if importer != "" {
-		dir = path.Dir(importer)
-	}
-	for _, candidate := range []string{strings.ReplaceAll(name, ".", "/") + ".py", name, name + ".js", name + ".ts", name + ".rb"} {
-		if f := a.locate(dir, shell.Word{Text: candidate}); f.isOurs() {
-			if text, err := a.textOf(f); err == nil {
-				return text.Text, true
-			}
-		}
-	}
-	return "", false
 }
 
 // wordOf turns a value of a program into a word, with the marks of what went into it.
@@ -187,7 +171,7 @@ func (a *analyzer) deed(c *call, deed code.Deed) {
 	case code.Request:
 		a.request(request{method: strings.ToUpper(deed.Name), url: args[0], body: args[1]})
 	case code.Query:
-		place, scopes := a.databaseAt(c, args[1].Text)
+		place, scopes := a.databaseAt(c, strings.Replace(strings.Replace(args[1].Text, code.Temporary, "tmp", 1), "sqlite:", "sqlite:///", 1))
 		a.statements(args[0], place, scopes)
 	case code.Load:
 		c.Command = c.with(c.Args)
@@ -196,7 +180,7 @@ func (a *analyzer) deed(c *call, deed code.Deed) {
 		c.Command = c.with(c.Args)
 		c.Env = maps.Collect(maps.All(c.Env))
 		c.Env[deed.Name] = args[0]
-	case code.Serve:
+	case code.Import, code.Print, code.Unmodelled, code.Consults, code.Destroys:
 	case code.Service:
 		a.service(deed.Name, args[:len(deed.Args)])
 	default:

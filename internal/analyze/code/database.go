@@ -3,93 +3,136 @@ package code
 import (
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/analyze/sql"
+	"github.com/gardefou/gardefou/internal/shell"
 )
 
-// The names of what database libraries do, and of what leads up to it.
-var (
-	connects = []string{"connect", "create_engine", "create_async_engine", "MongoClient", "Pool", "Client", "createConnection", "createPool", "Redis", "StrictRedis", "establish_connection"}
-	schemes  = []string{"postgres", "postgresql", "mysql", "mariadb", "mongodb", "redis", "rediss", "mssql", "sqlserver", "clickhouse", "sqlite"}
-	queries  = []string{"execute", "executemany", "executescript", "query", "raw", "exec", "run", "sql", "$executeRawUnsafe", "$executeRaw", "exec_driver_sql", "Exec", "statement", "unprepared"}
-	sqlVerbs = []string{"select", "insert", "update", "delete", "drop", "truncate", "alter", "create", "grant", "with", "begin"}
-	drops    = []string{"drop_all", "dropDatabase", "drop_database", "drop_collection", "dropCollection", "dropTable", "dropIfExists", "drop_table", "drop_tables", "flushall", "flushdb", "flushAll", "flushDb"}
-	wipes    = []string{"delete_all", "destroy_all", "deleteMany", "delete_many", "destroy_by", "delete_by"}
-	updates  = []string{"update_all", "updateMany", "update_many", "bulk_update"}
-	filters  = []string{"where", "filter", "filter_by", "exclude", "get", "find", "find_by", "findOrFail", "first", "whereIn", "whereNull", "whereNotNull", "whereDate", "eq", "onlyTrashed"}
-	// tables take the name of a table, and links are the other words of a chain that do not name one.
-	tables = []string{"query", "table", "from", "collection", "knex", "deleteFrom"}
-	links  = []string{"objects", "all", "unscoped", "not", "each", "find_each", "in_batches", "limit", "order", "order_by", "using", "metadata", "schema", "session", "db", "withTrashed"}
-)
-
-// isStore reports whether a dotted name stands for rows of a database.
-func isStore(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "."), func(part string) bool {
-		return strings.HasPrefix(part, "where") || slices.Contains([]string{"objects", "query", "table", "collection", "knex", "find_each", "unscoped"}, part)
-	})
-}
-
-// isBareCall reports whether a method that Ruby calls without brackets does something that counts.
-func isBareCall(name string) bool {
-	return name == "destroy" || slices.Contains(slices.Concat(drops, wipes, updates, senders), name)
-}
-
-// usesDatabase records a statement, or the one that an ORM's call amounts to.
-func (r *reader) usesDatabase(c site, address value, result *value) bool {
-	scheme, _, _ := strings.Cut(address.Text, "://")
-	scheme, _, _ = strings.Cut(scheme, "+")
-	chain := strings.Split(c.owner, ".")
-	rows := isStore(c.owner) || r.Language == "php" && c.owner != "" && c.owner[0] != '$' && c.is("truncate")
-	_, selects := c.keyword("where")
-	_, truncates := c.keyword("truncate")
-	force, forces := c.keyword("force")
-	query := func(verb, rest string) {
-		if slices.ContainsFunc(chain, func(part string) bool { return slices.Contains(filters, part) }) || verb == "delete from" && hasCondition(c) {
-			rest += " where " + hole
+func (r *reader) connects(c call) bool {
+	address, given := c.pick("url|connectionString|host|dsn|connection|datasourceUrl|uri|" + c.entry.Field(0))
+	if given && address.Text != shell.Hole && !isWeb(address) {
+		r.database = address
+		if database, named := c.pick("dbname|database"); named && address.key == "host" {
+			r.database = literal("sql://").plus(address).plus(literal("/")).plus(database)
 		}
-		r.did(Query, c.name, literal(verb+" "+tableOf(chain)+rest), value{Value: r.database})
 	}
-	switch {
-	case c.is(connects...) && address.Text != hole, slices.Contains(schemes, scheme) && scheme != address.Text:
-		if r.database = address.Value; c.of("sqlite3", "duckdb") {
-			r.database.Text = "sqlite:///" + strings.Replace(address.Text, ":memory:", "tmp", 1)
+	return given
+}
+
+func (r *reader) opensSQLite(c call) bool {
+	file, given := c.arg(0)
+	if !given || file.Text == ":memory:" || file.Text == "" {
+		file = literal(Temporary)
+	}
+	file.Text, _, _ = strings.Cut(strings.TrimPrefix(file.Text, "file:"), "?")
+	r.database = literal("sqlite:").plus(r.located(file))
+	return true
+}
+
+func (r *reader) query(c call, statement value) {
+	r.did(Query, c.method, statement, r.database)
+	c.result.name, c.result.imported = "", false
+}
+
+// queries reads a call that is given SQL, or the text of a file once a database is open.
+func (r *reader) queries(c call) bool {
+	for _, statement := range c.positional[:min(len(c.positional), 2)] {
+		if sql.Begins(statement.each()[0].Text) || len(statement.Files) == 1 && strings.HasSuffix(statement.Files[0], ".sql") {
+			r.query(c, statement)
+			return true
 		}
-	case c.is(queries...) && slices.Contains(sqlVerbs, strings.ToLower(append(strings.Fields(c.first.Text), "")[0])):
-		r.did(Query, c.name, c.first, value{Value: r.database})
-	case c.is(drops...), c.is("truncate") && rows, c.is("destroy") && truncates, c.is("sync") && forces && force.name == "true":
-		if !c.first.Open && c.count > 0 {
-			chain = []string{c.first.Text}
-		}
-		r.did(Query, c.name, literal("truncate "+tableOf(chain)), value{Value: r.database})
-	case c.is(wipes...), c.is("delete", "del", "destroy", "forceDelete") && rows, c.is("destroy") && selects:
-		query("delete from", "")
-	case c.is(updates...), c.is("update") && (rows && !c.of("query") || selects):
-		query("update", " set "+hole)
-	case c.is(tables...) && c.count == 1 && c.owner != "Array" && c.owner != "Buffer":
-		if result.name += "." + method(c.first.name); !c.first.Open {
-			result.name = c.callee.name + "." + c.first.Text
-		}
-	default:
+	}
+	return false
+}
+
+// table puts the name of the table that a call picks into the chain.
+func (r *reader) table(c call) bool {
+	if len(c.positional) != 1 {
 		return false
+	}
+	if chosen := c.positional[0]; chosen.Open {
+		c.result.name += "." + method(chosen.name)
+	} else {
+		c.result.name += "." + chosen.Text
 	}
 	return true
 }
 
-// hasCondition reports whether a call is given something by which to pick rows.
-func hasCondition(c site) bool {
-	if condition, given := c.keyword("where"); given {
-		return len(condition.items) > 0
-	}
-	return len(c.first.items) > 0 || len(c.args) > c.count && c.is("destroy_by", "delete_by")
+// chainHas reports whether a word of the receiver's name plays a part in a query.
+func (c call) chainHas(part string) bool {
+	return slices.ContainsFunc(strings.Split(c.owner(), "."), func(word string) bool {
+		entry, _ := common.Find("chain", word)
+		return slices.Contains(entry, part)
+	})
 }
 
-// tableOf returns the last word of a chain that may name a table or a model.
-func tableOf(chain []string) string {
+// tableName returns the word of the receiver's name that names a table or a model.
+func (c call) tableName() string {
+	chain := strings.Split(c.owner(), ".")
 	if at := slices.Index(chain, "objects"); at > 0 {
 		return chain[at-1]
 	}
-	for _, part := range slices.Backward(chain) {
-		if part != "" && !slices.Contains(slices.Concat(filters, tables, links), part) {
-			return part
+	for _, word := range slices.Backward(chain) {
+		if word = strings.Trim(word, "()$"); word != "" && !common.Has("chain", word) {
+			return word
 		}
 	}
-	return hole
+	return shell.Hole
+}
+
+// fitsRows reports whether a call meets its entry's condition: none, "rows" for a receiver that stands for rows, or
+// a keyword that it must be given.
+func (c call) fitsRows() bool {
+	switch condition := c.entry.Field(0); condition {
+	case "":
+		return true
+	case "rows":
+		return c.chainHas("rows")
+	default:
+		given, found := c.pick(condition)
+		return found && !strings.EqualFold(given.name, "false")
+	}
+}
+
+func (r *reader) emptiesTable(c call) bool {
+	if !c.fitsRows() {
+		return false
+	}
+	table := c.tableName()
+	if len(c.positional) > 0 && !c.positional[0].Open {
+		table = c.positional[0].Text
+	}
+	r.query(c, literal("truncate "+table))
+	return true
+}
+
+// condition returns the WHERE that a call amounts to.
+func (c call) condition(byArguments bool) string {
+	given, named := c.pick("where")
+	if !named && byArguments {
+		given = listOf(c.args)
+		if len(c.positional) > 0 && c.positional[0].name == "" && c.positional[0].Open {
+			given = c.positional[0]
+		}
+	}
+	if len(given.items) > 0 || c.chainHas("filter") {
+		return " where " + shell.Hole
+	}
+	return ""
+}
+
+func (r *reader) deletesRows(c call) bool {
+	if !c.fitsRows() {
+		return false
+	}
+	r.query(c, literal("delete from "+c.tableName()+c.condition(true)))
+	return true
+}
+
+func (r *reader) updatesRows(c call) bool {
+	if !c.fitsRows() {
+		return false
+	}
+	r.query(c, literal("update "+c.tableName()+" set "+shell.Hole+c.condition(false)))
+	return true
 }

@@ -5,54 +5,113 @@ import (
 	"strings"
 )
 
-var (
-	senders = []string{"sendmail", "send_mail", "send_mass_mail", "mail_admins", "mail_managers", "send_email", "send_message", "send_sms", "sendMail", "sendEmail",
-		"sendMessage", "SendMail", "chat_postMessage", "deliver_now", "deliver_later", "create_tweet"}
-	// messengers are parts of the names of things whose "send" reaches people.
-	messengers = []string{"mail", "sms", "slack", "sendgrid", "resend", "postmark", "notification", "webhook", "discord", "telegram", "messaging"}
-	// clients are the libraries whose objects stand for a remote service, by how their names start.
-	clients = []string{"boto3", "aws", "google.cloud", "google-cloud", "googleapiclient", "googleapis", "azure", "stripe", "twilio", "kubernetes", "github", "gitlab", "octokit",
-		"sendgrid", "resend", "slack", "huggingface_hub", "hfapi", "firebase", "supabase", "cloudflare", "digitalocean", "hcloud", "minio", "jira", "shopify",
-		"elasticsearch", "elastic", "opensearchpy", "algoliasearch", "pinecone", "wandb.api", "rsconnect"}
-	changing = []string{"delete", "terminate", "put", "upload", "create", "update", "modify", "stop", "reboot", "remove", "send", "publish", "cancel", "purge", "attach", "patch", "revoke", "deploy"}
-)
-
-// isClient reports whether a dotted name, or a module, belongs to a service's library.
-func isClient(name string) bool {
-	name = strings.ToLower(strings.TrimLeft(name, "@$"))
-	return slices.ContainsFunc(clients, func(client string) bool {
-		rest, starts := strings.CutPrefix(name, client)
-		return starts && (rest == "" || strings.ContainsAny(rest[:1], "./-") || strings.HasPrefix(rest, "_admin") || strings.HasPrefix(rest, "_sdk"))
-	})
+func isWeb(address value) bool {
+	text := address.each()[0].Text
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
-// changes reports whether a client's method is named as one that changes something.
-func changes(name string) bool {
-	name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "begin_"), "batch_")
-	return !strings.Contains(name, "client") && (name == "del" || slices.ContainsFunc(changing, func(verb string) bool { return strings.HasPrefix(name, verb) }))
-}
-
-// usesService records a message to people, or a change through a service's client.
-func (r *reader) usesService(c site) bool {
-	owner := strings.ToLower(c.owner)
-	messenger := slices.ContainsFunc(messengers, func(part string) bool { return strings.Contains(owner, part) })
-	switch {
-	case c.is(senders...) && !isClient(c.owner), c.is("postMessage") && c.of("chat"), c.is("mail") && r.Language == "php",
-		messenger && c.is("send", "sendMultiple", "deliver", "chat_postMessage", "queue"), isClient(c.owner) && c.is("publish", "send_email", "send_raw_email"):
-		r.did(Service, "send_message")
-	case c.is("submit_cran", "push_to_hub"), c.is("release") && c.of("devtools"):
-		r.did(Service, "publish", c.args...)
-	case !isClient(c.callee.name) || !changes(c.name), c.is("send") && strings.Contains(owner, "aws-sdk"): // it sends a command, which says what it does
-		return false
-	default:
-		name := strings.TrimSuffix(c.name, "Command")
-		if c.is("del") {
-			name = "delete"
-		}
-		if about := method(c.owner); !strings.ContainsAny(about, "@/$") {
-			name += "_" + about
-		}
-		r.did(Service, name, slices.Concat(c.args, c.first.items)...)
+// noteAddresses remembers a database or a site that any call is given, since later calls go to it.
+func (r *reader) noteAddresses(c call) {
+	if site, given := c.pick("base_url|baseURL|baseUrl|prefixUrl|base_uri"); given {
+		r.site = site
 	}
+	address, _ := c.pick("url|connectionString|dsn|connection|datasourceUrl|uri|0")
+	scheme, _, isURL := strings.Cut(strings.TrimPrefix(address.Text, "jdbc:"), "://")
+	if scheme, _, _ = strings.Cut(scheme, "+"); isURL && common.Has("scheme", scheme) {
+		r.database = address
+	}
+}
+
+// requestsIfWeb reads a call with a common name, such as get, which is a request only if it is given a URL.
+func (r *reader) requestsIfWeb(c call) bool {
+	address, _ := c.arg(1)
+	relative := c.callee.imported && isWeb(r.site) && strings.HasPrefix(address.Text, "/")
+	return (isWeb(address) || relative) && r.requests(c)
+}
+
+// requests reads a request. The entry gives its method, or the argument that does, and then its address.
+func (r *reader) requests(c call) bool {
+	address, given := c.arg(1)
+	if !given || address.name == c.callee.name || strings.HasSuffix(address.name, ".Request") {
+		return given // it sends a request that has been read
+	}
+	if strings.HasPrefix(address.Text, "/") && r.site.Text != "" {
+		address = r.site.plus(address)
+	}
+	verb := c.entry.Field(0)
+	body, sends := c.pick("data|body|json|files|content|" + c.entry.Field(2))
+	if chosen, found := c.pick("method|" + verb); found && (!chosen.Open || verb == "0") {
+		verb = chosen.Text
+	} else if verb == "get" && sends {
+		verb = "post"
+	}
+	for _, arg := range c.args {
+		for _, part := range append([]value{arg}, arg.items...) {
+			if part.key != "headers" && part.key != "auth" && !slices.ContainsFunc(part.items, func(v value) bool { return v.key == "headers" }) {
+				body = body.fedBy(part)
+			}
+		}
+	}
+	r.did(Request, strings.ToUpper(verb), address, body)
+	*c.result = unknown()
+	c.result.Downloaded = address.each()[0].Text
+	if file, saves := c.arg(3); saves {
+		r.did(Write, c.method, r.located(file), *c.result)
+	}
+	return true
+}
+
+// isClient reports whether a dotted name belongs to the library of a remote service.
+func isClient(dotted string) bool {
+	dotted = strings.ToLower(strings.TrimLeft(dotted, "@$"))
+	for at, c := range dotted + "." {
+		if strings.ContainsRune("./-_", c) && common.Has("client", dotted[:at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// usesClient records a change made through the library of a remote service.
+func (r *reader) usesClient(c call) bool {
+	if c.owner() == "" || !isClient(c.callee.name) {
+		return false
+	}
+	words := slices.DeleteFunc(wordsOf(c.method), func(word string) bool { return word == "begin" || word == "batch" || word == "command" })
+	if len(words) == 0 || slices.Contains(words, "client") || !common.Has("changing", words[0]) {
+		return false
+	}
+	if c.method == "send" && len(c.positional) > 0 && strings.HasSuffix(c.positional[0].name, "Command") {
+		return true // that command has said what it does
+	}
+	if entry, _ := common.Find("changing", words[0]); len(entry) > 0 {
+		words[0] = entry[0]
+	}
+	if about := method(c.owner()); !strings.ContainsAny(about, "@/$") {
+		words = append(words, wordsOf(about)...)
+	}
+	r.callService(strings.Join(words, "_"), c)
+	return true
+}
+
+func (r *reader) callService(operation string, c call) {
+	deed := Deed{Kind: Service, Name: operation}
+	for _, v := range listOf(c.args).strings(2) {
+		deed.Args = append(deed.Args, v.Value)
+	}
+	r.record(deed)
+}
+
+func (r *reader) service(c call) bool {
+	r.callService(c.entry.Field(0), c)
+	return true
+}
+
+// messages reads a call such as send, which reaches people if its receiver is named as a messenger.
+func (r *reader) messages(c call) bool {
+	if c.entry.Field(0) != "always" && !slices.ContainsFunc(wordsOf(c.owner()), func(word string) bool { return common.Has("messenger", word) }) {
+		return false
+	}
+	r.did(Service, "send_message")
 	return true
 }

@@ -2,106 +2,156 @@ package code
 
 import "strings"
 
-// token is a name, a string, a line break or a piece of punctuation.
+// The kinds of token. Any other is a piece of punctuation, and its own kind.
+const (
+	name     = 'n' // a word or a number
+	str      = 's'
+	command  = 'x' // a string that a shell runs
+	pattern  = 'r' // a regular expression
+	arrow    = 'a' // =>
+	operator = 'o' // a comparison, or an assignment that computes
+)
+
 type token struct {
-	kind byte   // 'n' name, 's' string, 'f' string with placeholders, 'x' string run by a shell, or the punctuation itself
-	text string // of a name or a string
+	kind byte
+	text string // of a name
+	// parts are those of a string: text, then the code of a placeholder, then text, and so on.
+	parts []string
+	span  int // of an opening bracket: how many tokens on its closing one is, or 0 if it has none
 }
 
-// tokenize drops comments, and keeps the text of strings apart from code.
-func tokenize(text, language string) (tokens []token) {
-	script := language == "javascript" || language == "go"
-	for i := 0; i < len(text); {
-		c, rest := text[i], text[i:]
-		switch {
-		case c == '#' && !script, strings.HasPrefix(rest, "//") && (script || language == "php"):
-			i += length(rest, "\n")
-			tokens = append(tokens, token{kind: '\n'})
-		case strings.HasPrefix(rest, "/*") && (script || language == "php"):
-			i += length(rest, "*/")
-		case c == '/' && language == "javascript" && startsValue(tokens):
-			_, n := quoted(rest, "/", false)
-			i += n
-		case c == '"' || c == '\'' || c == '`':
-			quote := rest[:1]
-			if language == "python" && strings.HasPrefix(rest, strings.Repeat(quote, 3)) {
-				quote = rest[:3]
-			}
-			t := token{kind: 's'}
-			if n := len(tokens); n > 0 && tokens[n-1].kind == 'n' && isNamePart(text[i-1]) && len(tokens[n-1].text) < 3 {
-				if strings.ContainsAny(tokens[n-1].text, "fF") {
-					t.kind = 'f'
-				}
-				tokens = tokens[:n-1]
-			}
-			if c == '`' && !script {
-				t.kind = 'x'
-			} else if c == '`' && language != "go" || c == '"' && language == "ruby" {
-				t.kind = 'f'
-			}
-			var n int
-			t.text, n = quoted(rest, quote, len(quote) == 3 || c == '`')
-			tokens, i = append(tokens, t), i+n
-		case isNamePart(c):
-			n := 1
-			for n < len(rest) && isNamePart(rest[n]) {
-				n++
-			}
-			tokens, i = append(tokens, token{'n', rest[:n]}), i+n
-		case strings.HasPrefix(rest, ":=") && language == "go":
-			tokens, i = append(tokens, token{kind: '='}), i+2
-		case c == '.' && language == "php":
-			tokens, i = append(tokens, token{kind: '+'}), i+1
-		case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "&.") && language == "ruby", strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "?."):
-			tokens, i = append(tokens, token{kind: '.'}), i+2
-		case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "=>"):
-			tokens, i = append(tokens, token{kind: '?'}), i+2
-		default:
-			if i++; c != ' ' && c != '\t' && c != '\r' && c < 128 {
-				tokens = append(tokens, token{kind: c})
-			}
+type tokenizer struct {
+	*language
+	rest   string
+	tokens []token
+	open   []int // the brackets that are open
+	fault  string
+}
+
+// tokenize drops comments, keeps the text of strings apart from code, and says what does not parse.
+func (l *language) tokenize(text string) (tokens []token, fault string) {
+	t := &tokenizer{language: l, rest: text}
+	if strings.HasPrefix(text, "#!") {
+		_, t.rest, _ = strings.Cut(text, "\n")
+	}
+	for t.rest != "" {
+		if c := t.rest[0]; c == ' ' || c == '\t' || c == '\r' {
+			t.rest = t.rest[1:]
+		} else if !t.comment() && !t.quoted() && !t.quoteLike() && !t.word() {
+			t.punctuation()
 		}
 	}
-	return tokens
+	if len(t.open) > 0 {
+		t.fail("a bracket is not closed")
+	}
+	return t.tokens, t.fault
 }
 
-// length returns how long text is up to and with its first end, or all of it.
-func length(text, end string) int {
-	if at := strings.Index(text[1:], end); at >= 0 {
-		return 1 + at + len(end)
+func (t *tokenizer) fail(why string) {
+	if t.fault == "" {
+		t.fault = why
 	}
-	return len(text)
+}
+
+func (t *tokenizer) emit(next token, size int) {
+	t.tokens, t.rest = append(t.tokens, next), t.rest[size:]
+}
+
+func (t *tokenizer) last() token {
+	if len(t.tokens) == 0 {
+		return token{kind: '\n'}
+	}
+	return t.tokens[len(t.tokens)-1]
+}
+
+func (t *tokenizer) comment() bool {
+	for _, marks := range t.comments {
+		after, found := strings.CutPrefix(t.rest, marks[0])
+		if !found {
+			continue
+		}
+		if len(marks) == 1 {
+			t.rest = after[strings.IndexByte(after+"\n", '\n'):]
+		} else if _, t.rest, found = strings.Cut(after, marks[1]); !found {
+			t.fail("a comment does not end")
+		}
+		return true
+	}
+	return false
 }
 
 func isNamePart(c byte) bool {
-	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
 }
 
-// startsValue reports whether a slash would open a regular expression, and not divide.
-func startsValue(tokens []token) bool {
-	return len(tokens) == 0 || strings.IndexByte("(,=:[!&|?{;\n", tokens[len(tokens)-1].kind) >= 0
+func nameLength(text string) (n int) {
+	for n < len(text) && isNamePart(text[n]) {
+		n++
+	}
+	return n
 }
 
-// quoted returns the content of the string that text starts with, and its length in text.
-func quoted(text, quote string, multiline bool) (string, int) {
-	var content strings.Builder
-	for i := len(quote); i < len(text); i++ {
-		switch c := text[i]; {
-		case strings.HasPrefix(text[i:], quote):
-			return content.String(), i + len(quote)
-		case c == '\n' && !multiline:
-			return content.String(), i
-		case c == '\\' && i+1 < len(text):
-			if i++; text[i] == 'n' {
-				content.WriteByte('\n')
-			} else if strings.IndexByte("\"'`\\", text[i]) >= 0 {
-				content.WriteByte(text[i])
-			} else {
-				content.WriteString(text[i-1 : i+1])
-			}
-		default:
-			content.WriteByte(c)
+func (t *tokenizer) word() bool {
+	n := nameLength(t.rest)
+	if n == 0 {
+		return false
+	}
+	text, after := t.rest[:n], t.rest[n:]
+	if t.can("marked-names") && after != "" && !strings.HasPrefix(after[1:], "=") && strings.IndexByte("!?", after[0]) >= 0 {
+		n++ // destroy!, format!
+	} else if text == "$" && t.can("quote-words") && after != "" && strings.IndexByte("#/\"'`", after[0]) >= 0 {
+		n++ // one of Perl's variables
+	}
+	t.emit(token{kind: name, text: text}, n)
+	return true
+}
+
+// pairs are the marks of two characters, each followed by the kind of token that it is.
+const pairs = "::. ->. ?.. &.. =>a :== ==o !=o <=o >=o +=o -=o =~o ||o &&o ..o"
+
+func (t *tokenizer) punctuation() {
+	for i := 0; i < len(pairs); i += 4 {
+		if strings.HasPrefix(t.rest, pairs[i:i+2]) {
+			t.emit(token{kind: pairs[i+2]}, 2)
+			return
 		}
 	}
-	return content.String(), len(text)
+	c := t.rest[0]
+	switch {
+	case strings.HasPrefix(t.rest, "\\\n"):
+		t.rest = t.rest[2:]
+		return
+	case strings.HasPrefix(t.rest, "<-") && t.can("arrow-assigns"):
+		t.emit(token{kind: '='}, 2)
+		return
+	case c == '.' && t.can("dot-joins"):
+		c = '+'
+	case c == '(' || c == '[' || c == '{':
+		t.open = append(t.open, len(t.tokens))
+	case c == ')' || c == ']' || c == '}':
+		t.closeBracket(c)
+	}
+	t.emit(token{kind: c}, 1)
+}
+
+func closerOf(opener byte) byte {
+	if at := strings.IndexByte("([{<", opener); at >= 0 {
+		return ")]}>"[at]
+	}
+	return opener
+}
+
+func (t *tokenizer) closeBracket(closer byte) {
+	if len(t.open) == 0 || closerOf(t.tokens[t.open[len(t.open)-1]].kind) != closer {
+		t.fail("its brackets do not match")
+		return
+	}
+	at := t.open[len(t.open)-1]
+	t.tokens[at].span, t.open = len(t.tokens)-at, t.open[:len(t.open)-1]
+}
+
+// expectsValue reports whether a slash would open a regular expression, and not divide.
+func (t *tokenizer) expectsValue() bool {
+	last := t.last()
+	return strings.IndexByte("(,=:[!&|?{;\n~ao", last.kind) >= 0 || t.keyword(last) != ""
 }
