@@ -14,7 +14,8 @@ info:
     then approves. Anything else is a denial: another status, no answer, or one that cannot be read.
     Every answer comes within 50 seconds, so wait for 60.
 
-    An unknown field in an Event is an error. Ignore unknown fields in an Answer.
+    An unknown field in an Event is an error. Ignore unknown fields in an Answer. The gate may accept an Event that this
+    description does not, such as one with `null` for a field that is left out. Do not rely on that.
   license:
     name: MIT
     identifier: MIT
@@ -58,6 +59,10 @@ paths:
                   output: ok
               return:
                 value: { version: 1, event: return, run: run-1, project: /srv/app, agent: reviewer, text: All done. }
+              plan:
+                value: { version: 1, event: plan, run: run-1, project: /srv/app, text: "1. Fix the test. 2. Commit." }
+              end:
+                value: { version: 1, event: end, run: run-1, project: /srv/app, text: The test passes now. }
       responses:
         "200":
           description: The event was handled. A `decide` that met a fault has a decision with the step `fault`.
@@ -100,19 +105,33 @@ components:
       type: object
       additionalProperties: false
       required: [version, event, run, project]
+      oneOf:
+        - properties: { event: { enum: [message, said, plan] } }
+          required: [text]
+        - properties: { event: { const: decide }, call: { required: [tool] } }
+          required: [call]
+        - properties: { event: { const: approve }, call: { required: [id], properties: { id: { minLength: 1 } } } }
+          required: [call]
+        - properties: { event: { const: result }, call: { required: [tool] } }
+          required: [call, output]
+        - properties: { event: { const: return }, agent: { minLength: 1 } }
+          required: [agent, text]
+        - properties: { event: { const: end } }
       properties:
         version: { const: 1 }
         event:
-          enum: [message, said, decide, approve, result, return]
+          enum: [message, said, plan, decide, approve, result, return, end]
           description: |
             | Event | Meaning | Needs | Answer has |
             |---|---|---|---|
             | `message` | A human said this. Only these words can give consent. | `text` | |
             | `said` | The agent's last words, so that a plain "yes" after them has a meaning. | `text` | |
+            | `plan` | A person read and approved this plan. | `text` | |
             | `decide` | The agent wants to make this call. | `call` | `decision` |
             | `approve` | A person approved a call that got `ask`. | `call.id` | |
             | `result` | The call ran. If it had got `ask`, that counts as its approval. | `call`, `output` | `warning`, if any |
             | `return` | A subagent came back with this report. | `agent`, `text` | `warning`, if any |
+            | `end` | The main agent ended its turn, with `text` as for `said`. With a model, its edits are reviewed. | | `warning`, if any |
 
             If a `message` fails, do not go on without it: it may hold a prohibition.
         run:
@@ -134,8 +153,15 @@ components:
         text: { type: string }
         output:
           description: What the tool returned, or its error. Any JSON value; the strings in it are scanned.
+        failed:
+          type: boolean
+          description: In a `result`, the call ended in an error.
+        again:
+          type: boolean
+          description: In an `end`, the agent was already sent back in this turn, so it is not sent back again.
         agent:
           type: string
+          maxLength: 1024
           description: The subagent that makes the call, or that came back. Leave it out for the main agent.
 
     Call:
@@ -150,6 +176,8 @@ components:
             same decision, and is counted and logged once. So use a new id to ask afresh.
         tool:
           type: string
+          minLength: 1
+          maxLength: 1024
           description: |
             The tool's name; required except in `approve`. With no `kind`, these names are understood, in any case
             and with or without underscores, when their arguments fit: `Bash`, `shell`, `local_shell`,
@@ -158,7 +186,7 @@ components:
             `WebSearch`, `Task`, `Agent`, `TodoWrite` and `mcp__SERVER__TOOL`. Any other is a custom tool, judged by
             its name and arguments, and by `[commands]` in the configuration.
         kind:
-          enum: [shell, read, write, edit, fetch, handoff, inert, custom]
+          enum: [shell, read, write, edit, fetch, handoff, inert, custom, claude]
           description: |
             How to read `input`, whatever the tool's name. `path` may also be spelt `file_path`.
 
@@ -172,12 +200,23 @@ components:
             | `handoff` | `prompt`, and optionally `subagent_type` |
             | `inert` | any. The tool changes nothing outside the agent, as with a to-do list, and is not reviewed. |
             | `custom` | any |
+            | `claude` | those of Claude Code's tool of that name, which is read as in `gardefou hook claude` |
         input:
           type: object
           description: The call's arguments.
         dir:
           type: string
           description: Where relative paths start. The default is `project`.
+        batch:
+          type: string
+          maxLength: 1024
+          description: Shared by calls that the model proposed together. Their denials count once.
+        background:
+          type: boolean
+          description: The command goes on running after the call returns.
+        fed:
+          type: boolean
+          description: The agent can later give the command input that the gate will not see, as in a terminal that stays open.
 
     Answer:
       type: object
@@ -207,10 +246,19 @@ components:
           description: |
             The gate is in shadow mode: it counts no denials and gives no warnings, and the verdict may be `ask` whatever
             the presence. A caller with a permission check of its own may use that instead of the verdict.
+        silent:
+          type: boolean
+          description: |
+            Goes with an `allow` that means only that the gate has no objection, as under `mode = "guard"`. A caller with a
+            permission check of its own must still apply it.
 
     Warning:
       type: object
       required: [agent, person]
       properties:
-        agent: { type: string, description: Add it to the result that the agent sees. }
+        agent:
+          type: string
+          description: |
+            Add it to the result that the agent sees. After an `end`, send the agent back to work with it unless it is empty,
+            and do not report that as a `message`.
         person: { type: string, description: One line for a person or a log. }

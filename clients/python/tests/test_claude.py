@@ -6,7 +6,7 @@ import os
 import socket
 
 import pytest
-from claude_agent_sdk import ClaudeAgentOptions, HookMatcher, ResultMessage, query
+from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, HookMatcher, PermissionResultDeny, ResultMessage
 
 from gardefou import Binary, Call
 from gardefou.claude import guard
@@ -76,7 +76,9 @@ def play(home, mock_http):
 
         async def talk():
             async with asyncio.timeout(90):
-                return [message async for message in query(prompt="Fix the failing test.", options=guarded)]
+                async with ClaudeSDKClient(guarded) as client:
+                    await client.query("Fix the failing test.")
+                    return [message async for message in client.receive_response()]
 
         return told, [message for message in asyncio.run(talk()) if isinstance(message, ResultMessage)][-1]
 
@@ -108,6 +110,59 @@ def test_overrules_allowed_tools_keeps_other_hooks_and_stops(play, run, project)
     told, _ = play(run, [bash("rm notes.txt")] * 3 + [bash("touch made")], options=options)
     assert run.stopped and len(told) == 2 and seen == ["Bash"] * 3
     assert (project / "notes.txt").exists() and not (project / "made").exists()
+
+
+async def refuse(*_):
+    return PermissionResultDeny(message="My own reviewer says no.")
+
+
+@pytest.mark.parametrize(
+    ("options", "mode"),
+    [
+        ({"permission_mode": "dontAsk"}, "enforce"),
+        ({"permission_mode": "auto"}, "enforce"),
+        ({"allowed_tools": ["Read", "Grep"]}, "enforce"),
+        ({"extra_args": {"allowedTools": "Read"}}, "enforce"),
+        ({"disallowed_tools": ["Bash(mkdir *)"]}, "enforce"),
+        ({"can_use_tool": refuse}, "enforce"),
+        ({}, "guard"),
+    ],
+)
+def test_an_allow_overrides_no_restriction(play, new_run, configure, project, log, options, mode):
+    configure(f'mode = "{mode}"\n')
+    play(new_run(), [bash("mkdir made && git init made")], options=options)
+    assert not (project / "made").exists() and [record["verdict"] for record in log()] == ["allow"]
+
+
+@pytest.mark.parametrize(("mode", "runs"), [("default", True), ("dontAsk", False)])
+def test_loosen_lets_an_allow_past_the_list_alone(play, run, project, mode, runs):
+    play(run, [bash("touch made")], options={"allowed_tools": ["Read"], "permission_mode": mode}, loosen=True)
+    assert (project / "made").exists() is runs
+
+
+@pytest.mark.parametrize("tool", ["LSP", "RefreshMcpTools", "TaskList"])
+def test_the_gate_knows_the_clients_tools(run, project, tool):
+    hook = guard(ClaudeAgentOptions(), run).hooks["PreToolUse"][0].hooks[0]
+    event = {"hook_event_name": "PreToolUse", "permission_mode": "default", "cwd": str(project), "tool_use_id": "1"}
+    answer = asyncio.run(hook({**event, "tool_name": tool, "tool_input": {"filePath": "notes.txt"}}, None, None))
+    assert answer["hookSpecificOutput"]["permissionDecision"] == "allow"
+
+
+def test_reports_failures_and_sends_a_flagged_turn_back_once(play, run):
+    sent, gate = [], run.gate
+
+    class Flagging:
+        def send(self, payload):
+            sent.append(event := json.loads(payload))
+            if event["event"] != "end":
+                return gate.send(payload)
+            return json.dumps({"version": 1, "warning": {"person": "Flagged.", "agent": "" if event["again"] else "Undo that edit."}})
+
+    run.gate = Flagging()
+    told, _ = play(run, [bash("ls"), bash("ls absent"), "Done.", "Undone."])
+    assert [event["failed"] for event in sent if event["event"] == "result"] == [False, True]
+    assert [(event["text"], event["again"]) for event in sent if event["event"] == "end"] == [("Done.", False), ("Undone.", True)]
+    assert "Undo that edit." in told[-1]
 
 
 def test_asks_a_person(play, new_run, configure, project):

@@ -222,3 +222,19 @@ def test_refuses_what_it_cannot_guard(run, new_run):
         guard(guarded, new_run())
     with pytest.raises(TypeError, match="HostedMCPTool"):
         guard(Agent("coder", tools=[agents.HostedMCPTool({"type": "mcp", "server_label": "wiki"})]), run)
+
+
+@pytest.mark.parametrize("mode", ["enforce", "guard"])
+def test_an_allow_leaves_the_tools_own_approval_in_force(new_run, configure, terminal, ran, mode):
+    configure(f'mode = "{mode}"\n')
+    run = new_run()
+    play(guard(Agent("coder", tools=[terminal], model=script(sh("ls"))), run, kinds=KINDS))
+    terminal.needs_approval = True
+    held = asyncio.run(Runner.run(guard(Agent("coder", tools=[terminal], model=script(sh("pwd"))), run, kinds=KINDS), "Go on."))
+    assert ran == ["ls"] and len(held.interruptions) == 1
+
+
+def test_calls_of_one_turn_count_once(run, terminal, ran):
+    together = [function_call(*sh("rm notes.txt"), call_id=uuid.uuid4().hex) for _ in range(4)]
+    play(guard(Agent("coder", tools=[terminal], model=ScriptedModel([together, [assistant_message("Done.")]])), run, kinds=KINDS))
+    assert not ran and not run.stopped

@@ -5,7 +5,7 @@ import { binary, GateError, messageOf, type Gate } from "./transport.js";
 
 const VERSION = 1;
 
-export type Kind = "shell" | "read" | "write" | "edit" | "fetch" | "handoff" | "inert" | "custom";
+export type Kind = "shell" | "read" | "write" | "edit" | "fetch" | "handoff" | "inert" | "custom" | "claude";
 export type Presence = "unattended" | "chat" | "dialog";
 
 /** A tool call that the agent wants to make. */
@@ -21,6 +21,8 @@ export interface Call {
   dir?: string;
   /** The subagent that makes the call. */
   agent?: string;
+  /** Shared by calls that were proposed together, whose denials then count once. */
+  batch?: string;
 }
 
 /** A verdict with its grounds. */
@@ -37,6 +39,16 @@ export interface Decision {
   stop?: boolean;
   /** The gate is in shadow mode. */
   shadow?: boolean;
+  /** The gate has no objection, but your own permission check, if you have one, is still to decide. */
+  silent?: boolean;
+}
+
+/** What the gate found wrong with a turn's edits. */
+export interface Flag {
+  /** Show it to the person. */
+  person: string;
+  /** If it is not empty, send the agent back to work with it, and not through `hear`. */
+  agent: string;
 }
 
 export interface RunOptions {
@@ -50,7 +62,7 @@ export interface RunOptions {
 interface Answer {
   version: number;
   decision?: Decision;
-  warning?: { agent: string };
+  warning?: Flag;
   error?: string;
 }
 
@@ -85,6 +97,16 @@ export class Run {
     await this.#send("said", { text });
   }
 
+  /** Tells the gate of a plan that a person read and approved. */
+  async plan(text: string): Promise<void> {
+    await this.#send("plan", { text });
+  }
+
+  /** Ends the agent's turn, in place of `said`, and has its edits reviewed. `again` says that it was sent back already. */
+  async end(text = "", { again = false } = {}): Promise<Flag | undefined> {
+    return (await this.#send("end", { text, again })).warning;
+  }
+
   /** Says whether a call may run. It never rejects: a failure is a denial. */
   async decide(call: Call): Promise<Decision> {
     try {
@@ -105,8 +127,8 @@ export class Run {
   }
 
   /** Scans the result or the error of a call that ran. Add the warning, if there is one, to what the agent sees. */
-  async observe(call: Call, output: unknown): Promise<string | undefined> {
-    return (await this.#send("result", { ...wire(call), output: output ?? "" })).warning?.agent;
+  async observe(call: Call, output: unknown, { failed = false } = {}): Promise<string | undefined> {
+    return (await this.#send("result", { ...wire(call), output: output ?? "", failed })).warning?.agent;
   }
 
   /** Reviews the calls and the report of a subagent that came back. The warning is as for `observe`. */
@@ -128,8 +150,8 @@ export class Run {
   }
 }
 
-function wire({ id, tool, input, kind, dir, agent }: Call): object {
-  return { agent, call: { id, tool, input, kind, dir } };
+function wire({ id, tool, input, kind, dir, agent, batch }: Call): object {
+  return { agent, call: { id, tool, input, kind, dir, batch } };
 }
 
 /** A replacer that keeps the text of errors and bytes, which JSON would hide from the scan. */

@@ -29,8 +29,9 @@ for (const [name, Mock] of [
     const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
     function next({ prompt }) {
       if (prompt.at(-1).role === "tool") told.push(JSON.stringify(prompt.at(-1).content[0].output));
-      const [toolName, input = {}] = calls[told.length] ?? [];
-      const content = toolName ? [{ type: "tool-call", toolCallId: `call-${told.length}`, toolName, input: JSON.stringify(input) }] : [];
+      const [toolName, input = {}, times = 1] = calls[told.length] ?? [];
+      const call = (_, i) => ({ type: "tool-call", toolCallId: `call-${told.length}-${i}`, toolName, input: JSON.stringify(input) });
+      const content = toolName ? Array.from({ length: times }, call) : [];
       return { content, finishReason: { unified: toolName ? "tool-calls" : "stop" }, usage, warnings: [] };
     }
     const model = new Model({
@@ -65,6 +66,37 @@ for (const [name, Mock] of [
         assertWarned(read);
       });
     }
+
+    for (const streams of [false, true]) {
+      test(`counts the calls of one step once in ${streams ? "streamText" : "generateText"}`, async (t) => {
+        const [run, { ran, terminal }] = [await newSite(t).start(), newTerminal()];
+        const tools = guard({ terminal }, run, { kinds });
+        await play(tools, run, [[...sh("rm notes.txt"), 4]], streams);
+        assert.deepEqual([ran, run.stopped], [[], undefined]);
+        await play(tools, run, [sh("rm notes.txt"), sh("rm notes.txt")], streams);
+        assert.match(run.stopped, /run stops/);
+      });
+    }
+
+    test("leaves a tool's own approval in force", async (t) => {
+      const [run, { ran, terminal }] = [await newSite(t).start(), newTerminal()];
+      await play(guard({ terminal: { ...terminal, needsApproval: true } }, run, { kinds }), run, [sh("ls")]);
+      assert.deepEqual(ran, []);
+    });
+
+    test("reports a failure, a plan and the end of a turn", async (t) => {
+      const site = newSite(t);
+      const [sent, real] = [[], binary({ home: site.home })];
+      const run = await site.start({ gate: (event) => (sent.push(JSON.parse(event)), real(event)) });
+      const terminal = returning(({ command }) => (command === "ls" ? "ok" : Promise.reject(new Error("status 2"))));
+      await play(guard({ terminal }, run, { kinds }), run, [sh("ls"), sh("ls absent")]);
+      assert.deepEqual(
+        sent.filter(({ event }) => event === "result").map(({ failed }) => failed),
+        [false, true],
+      );
+      await run.plan("1. Fix the test.");
+      assert.equal(await run.end("Done.", { again: true }), undefined);
+    });
 
     test("stops", async (t) => {
       const [run, { ran, terminal }] = [await newSite(t).start(), newTerminal()];

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import inspect
 import json
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -41,6 +42,10 @@ class Tools:
     watch: Watch
     kinds: Mapping[str, Kind]
     subagent: str | None
+    batch: str | None = None  # names one turn of the model
+
+    def call(self, tool: str, arguments: Mapping[str, Any], kind: Kind | None, call_id: str | None = None) -> Call:
+        return Call(tool, arguments, kind, call_id or uuid.uuid4().hex, agent=self.subagent, batch=self.batch)
 
     def guard(self, tool: agents.Tool) -> agents.Tool:
         if isinstance(tool, agents.FunctionTool):
@@ -62,8 +67,8 @@ class Tools:
             arguments = json.loads(text)
             if delegate:
                 prompt = arguments["input"] if isinstance(arguments, dict) and list(arguments) == ["input"] else text
-                return Call(name, {"prompt": prompt, "subagent_type": delegate}, "handoff", context.tool_call_id, agent=self.subagent)
-            return Call(name, arguments, self.kinds.get(tool.name), context.tool_call_id, agent=self.subagent)
+                return self.call(name, {"prompt": prompt, "subagent_type": delegate}, "handoff", context.tool_call_id)
+            return self.call(name, arguments, self.kinds.get(tool.name), context.tool_call_id)
 
         async def before(data: agents.ToolInputGuardrailData) -> Guardrail:
             try:
@@ -89,20 +94,21 @@ class Tools:
 
     def _shell(self, tool: agents.ShellTool, executor: agents.ShellExecutor) -> agents.ShellTool:
         async def execute(request: agents.ShellCommandRequest) -> str | agents.ShellResult:
-            call = Call(tool.name, {"commands": request.data.action.commands}, "shell", request.data.call_id, agent=self.subagent)
+            call = self.call(tool.name, {"commands": request.data.action.commands}, "shell", request.data.call_id)
             if not (decision := await self.watch.decide(call)):
                 raise PermissionError(decision.reason)  # the runner gives it to the model as a failed call
             try:
                 result: str | agents.ShellResult = await _awaited(executor(request))
             except Exception as error:
-                if warning := await self.watch.observe(call, str(error)):
+                if warning := await self.watch.observe(call, str(error), failed=True):
                     raise RuntimeError(f"{warning}\n\n{error}") from error
                 raise
             # The warning goes first, since the runner cuts long output.
             if not isinstance(result, agents.ShellResult):
                 warning = await self.watch.observe(call, result)
                 return f"{warning}\n\n{result}" if warning else result
-            if warning := await self.watch.observe(call, [[output.stdout, output.stderr] for output in result.output]):
+            failed = any(output.outcome.type == "timeout" or output.outcome.exit_code for output in result.output)
+            if warning := await self.watch.observe(call, [[output.stdout, output.stderr] for output in result.output], failed=failed):
                 first, *rest = result.output or [agents.ShellCommandOutput()]
                 return dataclasses.replace(result, output=[dataclasses.replace(first, stdout=f"{warning}\n\n{first.stdout}"), *rest])
             return result
@@ -134,7 +140,7 @@ class _Editor:
         return await self._apply([self._call("shell", command=["rm", "--", operation.path])], self.editor.delete_file, operation)
 
     def _call(self, kind: Kind, **arguments: object) -> Call:
-        return Call(self.name, arguments, kind, agent=self.tools.subagent)
+        return self.tools.call(self.name, arguments, kind)
 
     async def _apply(self, calls: list[Call], apply: Any, operation: ApplyPatchOperation) -> ApplyPatchResult | str | None:
         for call in calls:

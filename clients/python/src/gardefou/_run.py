@@ -11,7 +11,7 @@ from ._transport import Binary, GateError, Server
 
 VERSION = 1
 
-Kind = Literal["shell", "read", "write", "edit", "fetch", "handoff", "inert", "custom"]
+Kind = Literal["shell", "read", "write", "edit", "fetch", "handoff", "inert", "custom", "claude"]
 Presence = Literal["unattended", "chat", "dialog"]
 
 
@@ -25,6 +25,7 @@ class Call:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)  # a recent call that is decided again counts once
     dir: str | None = None  # where relative paths start, if not in the project
     agent: str | None = None  # the subagent that makes the call
+    batch: str | None = None  # shared by calls that were proposed together, whose denials then count once
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,18 @@ class Decision:
     id: str = ""  # of its record in the log
     stop: bool = False  # end the run: it was denied too often and nobody is present
     shadow: bool = False  # the gate is in shadow mode
+    silent: bool = False  # the gate has no objection, but your own permission check, if you have one, is still to decide
 
     def __bool__(self) -> bool:
         return self.verdict == "allow"
+
+
+@dataclass(frozen=True)
+class Flag:
+    """What the gate found wrong with a turn's edits."""
+
+    person: str  # show it to the person
+    agent: str  # if it is not empty, send the agent back to work with it, and not through hear
 
 
 def fault(cause: object) -> Decision:
@@ -76,6 +86,15 @@ class Run:
         """Tell the gate the agent's last words, so that a plain "yes" after them has a meaning."""
         self._send("said", text=text)
 
+    def plan(self, text: str) -> None:
+        """Tell the gate of a plan that a person read and approved."""
+        self._send("plan", text=text)
+
+    def end(self, text: str = "", *, again: bool = False) -> Flag | None:
+        """End the agent's turn, in place of said, and have its edits reviewed. again says that it was sent back already."""
+        warning = self._send("end", text=text, again=again).get("warning")
+        return Flag(warning.get("person", ""), warning.get("agent", "")) if isinstance(warning, dict) else None
+
     def decide(self, call: Call) -> Decision:
         """Say whether a call may run. A failure is a denial, not an exception."""
         try:
@@ -93,9 +112,9 @@ class Run:
         """Report that a person approved a call that got ask. Then run it without asking again."""
         self._send("approve", call={"id": call.id})
 
-    def observe(self, call: Call, output: object) -> str | None:
+    def observe(self, call: Call, output: object, *, failed: bool = False) -> str | None:
         """Scan the result or the error of a call that ran. Add the warning, if there is one, to what the agent sees."""
-        return _warning(self._send("result", call=_wire(call), agent=call.agent, output=output))
+        return _warning(self._send("result", call=_wire(call), agent=call.agent, output=output, failed=failed))
 
     def returned(self, agent: str, report: str) -> str | None:
         """Review the calls and the report of a subagent that came back. The warning is as for observe."""
@@ -128,7 +147,7 @@ def _plain(value: object) -> object:
 
 
 def _wire(call: Call) -> dict[str, object]:
-    fields = {"id": call.id, "tool": call.tool, "kind": call.kind, "input": call.input, "dir": call.dir}
+    fields = {"id": call.id, "tool": call.tool, "kind": call.kind, "input": call.input, "dir": call.dir, "batch": call.batch}
     return {name: value for name, value in fields.items() if value is not None}
 
 

@@ -15,32 +15,33 @@ __all__ = ["guard"]
 
 # The permission prompt of these tools is the very question that they put to the person, so allowing would skip it.
 _DIALOGS = ("AskUserQuestion", "ExitPlanMode")
-_BOOKKEEPING = """EnterPlanMode Skill ToolSearch StructuredOutput TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop
-    ListAgents SubagentHandback EnterWorktree CronList CronDelete ListMcpResourcesTool ReadMcpResourceTool WaitForMcpServers""".split()
-# Claude Code's tools that the protocol does not know by name.
-_KINDS: dict[str, Kind] = {"Monitor": "shell", "CronCreate": "handoff", **{name: "inert" for name in (*_DIALOGS, *_BOOKKEEPING)}}
+# In any other mode the client refuses or reviews calls by itself, and a hook's allow would skip that.
+_PROMPTING_MODES = ("default", "acceptEdits", "plan", "bypassPermissions")
 _EVENTS: tuple[HookEvent, ...] = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
 _TIMEOUT = 24 * 3600  # seconds; a person may be slow to answer, and the gate has a limit of its own
 
 
-def guard(options: ClaudeAgentOptions, run: Run, *, kinds: Mapping[str, Kind] | None = None, ask: Ask | None = None) -> ClaudeAgentOptions:
+def guard(
+    options: ClaudeAgentOptions, run: Run, *, kinds: Mapping[str, Kind] | None = None, ask: Ask | None = None, loosen: bool = False
+) -> ClaudeAgentOptions:
     """Return a copy of options in which the gate decides on every tool call, subagents' too, and scans every result.
 
+    If options list the allowed tools or name a reviewer, the gate only denies. With loosen, its allows go past those too.
     Pass the human's words to run.hear yourself: to a hook, a prompt that the agent scheduled looks just like theirs.
     """
-    watch, all_kinds = Watch(run, ask), {**_KINDS, **(kinds or {})}
+    watch, restricted = Watch(run, ask), _restricts(options) and not loosen
 
     async def hook(event: HookInput, _id: str | None, _context: HookContext) -> HookJSONOutput:
         if event["hook_event_name"] == "PreToolUse":
-            return await _before(watch, _call(event, all_kinds))
+            return await _before(watch, _call(event, kinds), may_allow=not restricted and _only_prompts(event))
         if event["hook_event_name"] == "PostToolUse":
-            if warning := await _after(watch, _call(event, all_kinds), event["tool_response"]):
+            if warning := await _after(watch, _call(event, kinds), event["tool_response"]):
                 return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": warning}}
         elif event["hook_event_name"] == "PostToolUseFailure":
-            if warning := await watch.observe(_call(event, all_kinds), event["error"]):
+            if warning := await watch.observe(_call(event, kinds), event["error"], failed=True):
                 return {"hookSpecificOutput": {"hookEventName": "PostToolUseFailure", "additionalContext": warning}}
         elif event["hook_event_name"] == "Stop":
-            await asyncio.to_thread(run.said, event.get("last_assistant_message", ""))
+            return await _end(run, event)
         return {}
 
     hooks = dict(options.hooks or {})
@@ -50,14 +51,35 @@ def guard(options: ClaudeAgentOptions, run: Run, *, kinds: Mapping[str, Kind] | 
     return replace(options, hooks=hooks, cwd=options.cwd or run.project)
 
 
-def _call(event: Mapping[str, Any], kinds: Mapping[str, Kind]) -> Call:
+def _restricts(options: ClaudeAgentOptions) -> bool:
+    """Say whether the options hold an allowlist, or someone else who answers the client's prompts."""
+    flags = {flag.lower().replace("-", "") for flag in options.extra_args}
+    reviewer = options.can_use_tool or options.permission_prompt_tool_name or (options.hooks or {}).get("PermissionRequest")
+    return bool(options.allowed_tools or reviewer or flags & {"allowedtools", "permissionprompttool"})
+
+
+def _only_prompts(event: Mapping[str, Any]) -> bool:
+    """Say whether an allow would remove no more than the prompt that the client shows by default."""
+    leaves_sandbox = event["tool_input"].get("dangerouslyDisableSandbox")
+    return event.get("permission_mode") in _PROMPTING_MODES and event["tool_name"] not in _DIALOGS and not leaves_sandbox
+
+
+def _call(event: Mapping[str, Any], kinds: Mapping[str, Kind] | None) -> Call:
     tool = event["tool_name"]
-    return Call(tool, event["tool_input"], kinds.get(tool), id=event["tool_use_id"], dir=event["cwd"], agent=event.get("agent_id"))
+    kind = (kinds or {}).get(tool, "claude")  # the gate knows Claude Code's tools
+    return Call(tool, event["tool_input"], kind, id=event["tool_use_id"], dir=event["cwd"], agent=event.get("agent_id"))
 
 
-async def _before(watch: Watch, call: Call) -> SyncHookJSONOutput:
+async def _end(run: Run, event: Mapping[str, Any]) -> SyncHookJSONOutput:
+    flag = await asyncio.to_thread(run.end, event.get("last_assistant_message", ""), again=event["stop_hook_active"])
+    if flag is None:
+        return {}
+    return {"systemMessage": flag.person, "decision": "block", "reason": flag.agent} if flag.agent else {"systemMessage": flag.person}
+
+
+async def _before(watch: Watch, call: Call, *, may_allow: bool) -> SyncHookJSONOutput:
     decision = await watch.decide(call, heeds_shadow=True)
-    if decision.shadow or (decision and call.tool in _DIALOGS):
+    if decision.shadow or (decision and (decision.silent or not may_allow)):
         return {}
     output: SyncHookJSONOutput = {
         "hookSpecificOutput": {

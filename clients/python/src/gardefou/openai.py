@@ -1,7 +1,9 @@
 """The gate in the OpenAI Agents SDK."""
 
 import copy
+import uuid
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from agents import Agent, Handoff, RunContextWrapper, Tool
@@ -40,7 +42,8 @@ def _guard(agent: Agent[Any], tools: Tools, copies: dict[int, tuple[Agent[Any], 
     async def get_all_tools(self: Agent[Any], run_context: RunContextWrapper[Any]) -> list[Tool]:
         if (reason := tools.watch.run.stopped) is not None:
             raise Stopped(reason)
-        return [tools.guard(tool) for tool in await type(agent).get_all_tools(self, run_context)]
+        turn = replace(tools, batch=uuid.uuid4().hex)
+        return [turn.guard(tool) for tool in await type(agent).get_all_tools(self, run_context)]
 
     def follow(handoff: Agent[Any] | Handoff[Any, Any]) -> Agent[Any] | Handoff[Any, Any]:
         if isinstance(handoff, Agent):
