@@ -104,7 +104,7 @@ func (r *Run) send(ctx context.Context, wire protocol.Event, fault error) host.A
 }
 
 func (c Call) event(name string) (protocol.Event, error) {
-	call := protocol.Call{ID: c.ID, Tool: c.Tool, Kind: string(c.Kind), Dir: c.Dir}
+	call := protocol.Call{ID: c.ID, Tool: c.Tool, Kind: string(c.Kind), Dir: c.Dir, Batch: c.Batch}
 	var err error
 	switch input := c.Input.(type) {
 	case string:

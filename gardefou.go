@@ -108,6 +108,7 @@ type Call struct {
 	Input any
 	Dir   string // where relative paths start; empty means the project
 	Agent string // the subagent that makes the call; empty for the main agent
+	Batch string // shared by calls that were proposed together, whose denials then count once
 }
 
 // Verdict is the gate's answer. The zero verdict denies.
@@ -144,6 +145,24 @@ func (r *Run) Said(ctx context.Context, text string) error {
 	return r.send(ctx, protocol.Event{Event: "said", Text: &text}, nil).Err
 }
 
+// Plan tells the gate of a plan that a person read and approved. Its steps can give consent.
+func (r *Run) Plan(ctx context.Context, text string) error {
+	return r.send(ctx, protocol.Event{Event: "plan", Text: &text}, nil).Err
+}
+
+// Flag is what the gate found wrong with a turn's edits. The zero value is nothing.
+type Flag struct {
+	Agent  string // unless it is empty, send the agent back to work with it, and not through Hear
+	Person string // show it to the person
+}
+
+// End ends the main agent's turn, in place of Said, and has a model review the turn's edits. again says that
+// the agent was already sent back in this turn, and is not to be again.
+func (r *Run) End(ctx context.Context, lastWords string, again bool) (Flag, error) {
+	answer := r.send(ctx, protocol.Event{Event: "end", Text: &lastWords, Again: again}, nil)
+	return Flag{Agent: answer.Warning.Agent, Person: answer.Warning.Person}, answer.Err
+}
+
 // Decide says whether a call may run. It never fails: a fault, a malformed call or an ended context is a
 // decision too, and never Allow.
 func (r *Run) Decide(ctx context.Context, call Call) Decision {
@@ -161,7 +180,17 @@ func (r *Run) Approve(ctx context.Context, call Call) error {
 // Observe scans the result, or the error, of a call that ran. Add a warning to the result that the agent
 // sees; it is empty if there is none. If the call had got Ask, this counts as its approval.
 func (r *Run) Observe(ctx context.Context, call Call, result string) (warning string, err error) {
+	return r.observe(ctx, call, result, false)
+}
+
+// Failed is Observe for a call that ended in an error, so that the gate knows, say, that the tests do not pass.
+func (r *Run) Failed(ctx context.Context, call Call, result string) (warning string, err error) {
+	return r.observe(ctx, call, result, true)
+}
+
+func (r *Run) observe(ctx context.Context, call Call, result string, failed bool) (warning string, err error) {
 	event, err := call.event("result")
+	event.Failed = failed
 	event.Output, _ = json.Marshal(result) // a string cannot fail
 	answer := r.send(ctx, event, err)
 	return answer.Warning.Agent, answer.Err

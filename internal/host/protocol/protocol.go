@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
@@ -20,7 +22,7 @@ import (
 // Version changes only when a caller that follows the old description would break.
 const Version = 1
 
-// maxName bounds the names that stay in a run's state, in bytes.
+// maxName bounds the names that stay in a run's state, in characters, as JSON Schema counts them.
 const maxName = 1024
 
 // Event is what a caller sends.
@@ -140,12 +142,14 @@ func (e Event) needs(field string, present bool) error {
 	return fmt.Errorf("the event %s needs %s", e.Event, field)
 }
 
+func tooLong(name string) bool { return utf8.RuneCountInString(name) > maxName }
+
 func (e Event) session() (host.Session, error) {
 	switch {
 	case e.Run == "":
 		return host.Session{}, errors.New("run is missing: give each conversation a name of its own")
-	case max(len(e.Run), len(e.Agent), len(e.Call.ID), len(e.Call.Tool), len(e.Call.Batch)) > maxName:
-		return host.Session{}, fmt.Errorf("run, agent, call.id, call.tool and call.batch may each have at most %d bytes", maxName)
+	case slices.ContainsFunc([]string{e.Run, e.Agent, e.Call.ID, e.Call.Tool, e.Call.Batch}, tooLong):
+		return host.Session{}, fmt.Errorf("run, agent, call.id, call.tool and call.batch may each have at most %d characters", maxName)
 	case !filepath.IsAbs(e.Project):
 		return host.Session{ID: e.Run}, fmt.Errorf("project must be the absolute path of the agent's folder, not %.80q", e.Project)
 	}
