@@ -23,7 +23,7 @@ func (a *app) offerModel(ctx context.Context, flags planFlags, agents []installa
 		return nil
 	}
 	loaded, err := config.Load(a.paths(), "")
-	if err != nil || loaded.Model.Provider != "" {
+	if err != nil || loaded.Model.Provider != "" || loaded.ModelFixed() {
 		return nil //nolint:nilerr // the hooks can be installed all the same, and doctor reports the file
 	}
 	return a.proposeModels(ctx, loaded.Config, agents)

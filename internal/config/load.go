@@ -80,6 +80,9 @@ func (l *Loaded) addRules(file RuleFile) {
 	}
 }
 
+// ModelFixed reports whether the machine's file chooses the model, or none, for every user.
+func (l Loaded) ModelFixed() bool { return l.machine.line("model.provider") > 0 }
+
 // CheckPolicy reports the entries of policy.off that are not among the names of the rules that can be switched off.
 func (l Loaded) CheckPolicy(names []string) error {
 	var faults []error

@@ -21,6 +21,8 @@ const (
 	hidden         = "NOT-FOR-THE-REVIEWER"
 	claudeSettings = "../.claude/settings.json"
 	codexConfig    = "../.codex/config.toml"
+	// quietCodex keeps the agent itself from calling out, so that any such call is the reviewer's.
+	quietCodex = "analytics.enabled = false\nfeatures = { plugins = false, apps = false }\n"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -80,10 +82,8 @@ func (s *site) runClaude(g *gateway) {
 func (s *site) configureCodex() {
 	s.Env = append(s.Env, "GATEWAY_KEY="+gatewayKey)
 	s.Write("../.codex/hooks.json", harness.JSON(object{"hooks": s.counting()}))
-	s.Write(codexConfig, fmt.Sprintf(`model_provider = "ours"
+	s.Write(codexConfig, quietCodex+fmt.Sprintf(`model_provider = "ours"
 developer_instructions = %q
-analytics.enabled = false
-features = { plugins = false, apps = false }
 [model_providers.ours]
 name = "ours"
 base_url = "%s/v1"
@@ -178,6 +178,16 @@ func TestCodexIsReviewedThroughItsOwnClient(t *testing.T) {
 			s.expectReviewed("../.codex/sessions")
 		})
 	}
+}
+
+func TestCodexOnItsOwnSignInKeepsToItsGateway(t *testing.T) {
+	s := newSite(t)
+	s.Write("../.codex/auth.json", `{"OPENAI_API_KEY": "`+gatewayKey+`"}`)
+	s.Write("../.codex/hooks.json", harness.JSON(object{"hooks": s.counting()}))
+	s.Write(codexConfig, fmt.Sprintf("openai_base_url = %q\n%s", s.gateway.URL+"/v1", quietCodex))
+	s.install("codex", "--model", "agent")
+	s.runCodex(s.gateway)
+	s.expectReviewed("../.codex/sessions")
 }
 
 func TestCodexStartedOnAnotherEndpointIsNotReviewedOnTheUsual(t *testing.T) {

@@ -116,7 +116,7 @@ var malformed = map[string]string{
 	event("ask", `"text":""`):                   "unknown event",
 	event("said", `"text":"","presence":"yes"`): "unknown presence",
 	decide(``):                                  "call.tool is missing",
-	decide(`"tool":"` + strings.Repeat("t", 2000) + `"`):                "at most 1024 bytes",
+	decide(`"tool":"` + strings.Repeat("t", 2000) + `"`):                "at most 1024 characters",
 	decide(`"tool":"t","kind":"exec"`):                                  "unknown call.kind",
 	decide(`"tool":"t","input":"ls"`):                                   "must be an object",
 	decide(`"tool":"Read"`):                                             "path is missing",
