@@ -1,5 +1,7 @@
 package action
 
+import "slices"
+
 // Profile is what the gate needs to know about one host. The gate is given every host's profile, since an
 // agent on one host can reach the files and the command line of another.
 //
@@ -31,7 +33,20 @@ type Profile struct {
 	// Notes are the agent's own plans and memory, and WorkAreas its worktrees. Both beat Protected.
 	Notes, WorkAreas []string
 
+	// Tools are the host's own. Any other is reviewed by its name and input.
+	Tools []ToolSpec
+
 	CLI CLI
+}
+
+// Loading returns the profile of a run whose settings name more instructions files.
+func (p *Profile) Loading(patterns ...string) *Profile {
+	if len(patterns) == 0 {
+		return p
+	}
+	more := *p
+	more.Instructions = slices.Concat(p.Instructions, patterns)
+	return &more
 }
 
 // CLI describes how the host is launched from a shell.

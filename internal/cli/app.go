@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/gardefou/gardefou/internal/cli/term"
 	"github.com/gardefou/gardefou/internal/config"
@@ -45,7 +46,7 @@ func (a *app) store() store.Store {
 
 // env is the machine as hosts and models see it, in which HOME is the pinned folder.
 func (a *app) env() host.Env {
-	return host.Env{Home: a.home, State: a.paths().State(), Getenv: func(name string) string {
+	return host.Env{Home: a.home, State: a.paths().State(), Windows: runtime.GOOS == "windows", Getenv: func(name string) string {
 		if name == "HOME" {
 			return a.home
 		}

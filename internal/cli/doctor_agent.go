@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 // checkAgent reports what the agent's settings say about the hook, then puts the hook to the test.
 func (d *doctor) checkAgent(ctx context.Context, agent installable) {
 	name := agent.Profile().Name
-	reinstall := "run gardefou install " + name
+	reinstall := host.Reinstall(name)
 	health := agent.Health(d.env(), d.folder)
 	for _, problem := range health.Problems {
 		d.fail(name, problem.What, problem.Fix)
@@ -32,41 +33,57 @@ func (d *doctor) checkAgent(ctx context.Context, agent installable) {
 		return
 	}
 	// People run doctor in fresh clones, so a command that a repository chose must not be run on its word.
-	if !slices.Equal(health.Command, agent.Health(d.env(), d.home).Command) && !d.wouldInstall(health.Command) {
-		d.fail(name, "this project registers a hook that gardefou would not, so it was not run: "+host.ShellLine(health.Command), reinstall+" --project")
+	own := agent.Health(d.env(), d.home)
+	if !slices.Equal(health.Argv(), own.Argv()) && (health.Extended || !d.wouldInstall(health.Command)) {
+		line := cmp.Or(health.Line, host.ShellLine(health.Command))
+		d.fail(name, "this project registers a hook that gardefou would not, so it was not run: "+line, reinstall+" --project, or --shared")
+		return
+	}
+	if _, err := exec.LookPath(health.Command[0]); err != nil {
+		d.fail(name, "the registered program "+health.Command[0]+" cannot be run", "put gardefou there, or "+reinstall)
 		return
 	}
 	if at := slices.Index(health.Command[:len(health.Command)-1], "--home"); at >= 0 && !sameFile(health.Command[at+1], d.home) {
 		d.fail(name, "the hook takes its configuration and log from another home folder, "+health.Command[at+1], reinstall)
 	}
 
-	began := time.Now()
+	d.sendCanary(ctx, name, health, len(health.Problems) == 0 && d.failures == before)
+}
+
+// sendCanary tries the hook with a call that it must deny. sound says that nothing else is wrong with it.
+func (d *doctor) sendCanary(ctx context.Context, name string, health host.Health, sound bool) {
+	reinstall, began := host.Reinstall(name), time.Now()
 	output, err := runCanary(ctx, health, d.folder)
 	took := term.Duration(time.Since(began))
 	switch {
 	case err != nil:
 		d.fail(name, "the hook failed on a canary: "+err.Error(), reinstall)
 	case health.Denied(output):
-		if len(health.Problems) == 0 && d.failures == before {
+		if sound {
 			d.pass(name, "the hook is registered and on, and denied a canary in "+took)
 		}
 	case d.shadow:
 		d.fail(name, "the hook let a canary through, as it does in shadow mode", `to enforce verdicts, remove mode = "shadow" from the configuration`)
 	default:
-		d.fail(name, fmt.Sprintf("the hook did not deny a canary: it answered %q", redact.Clip(strings.TrimSpace(string(output)), 200)), reinstall)
+		answer := redact.Clip(strings.TrimSpace(string(output)), 200)
+		d.fail(name, fmt.Sprintf("the hook did not deny a canary: it answered %q", answer), reinstall)
 	}
 }
 
-// wouldInstall reports whether a hook's command is this binary with the pins that install gives it, and at
-// most the name of an event after them.
+// wouldInstall reports whether a hook's command is one that install gives a project, with at most the name of an
+// event after it.
 func (d *doctor) wouldInstall(command []string) bool {
 	const words = 3 // the binary, "hook" and the agent
-	binary, pins, err := d.pinnedCommand()
-	if err != nil || len(command) < words+len(pins) {
+	shared := host.Rank(command) == host.SharedRank
+	binary, arguments, err := d.hookCommandFor(planFlags{shared: shared})
+	if err != nil || len(command) < words+len(arguments) || !slices.Equal(command[words:][:len(arguments)], arguments) {
 		return false
 	}
-	rest := command[words+len(pins):]
-	return sameFile(command[0], binary) && slices.Equal(command[words:][:len(pins)], pins) &&
+	rest := command[words+len(arguments):]
+	if len(rest) > 0 && rest[0] == host.LoosenFlag && !shared {
+		rest = rest[1:]
+	}
+	return (command[0] == binary || !shared && sameFile(command[0], binary)) &&
 		(len(rest) == 0 || len(rest) == 1 && !strings.HasPrefix(rest[0], "-"))
 }
 
@@ -76,11 +93,12 @@ func sameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// runCanary runs the registered command as the agent would, and returns its answer.
+// runCanary runs the registered command as the agent would, through its shell, and returns its answer.
 func runCanary(ctx context.Context, health host.Health, project string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, host.Timeout)
 	defer cancel()
-	hook := exec.CommandContext(ctx, health.Command[0], health.Command[1:]...)
+	argv := health.Argv()
+	hook := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	hook.Dir, hook.Stdin, hook.WaitDelay = project, strings.NewReader(string(health.Canary)), time.Second
 	hook.Env = append(hook.Environ(), health.CanaryEnv...)
 	output, err := hook.Output()

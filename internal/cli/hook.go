@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -28,7 +29,8 @@ func (a *app) hookCommand() *cobra.Command {
 		Short: "Answer one event from an agent (install registers this)",
 		Long: `Read one event on standard input, and answer it on standard output in the agent's
 own format. The exit status is 0 whatever the verdict. EVENT is for an agent whose
-payloads do not name their event.
+payloads do not name their event. install adds the flags --loosen, --shared and
+--managed when it is given them.
 
 Agents: ` + strings.Join(hostNames[host.Host](), ", "),
 		Args: func(_ *cobra.Command, args []string) error {
@@ -91,13 +93,22 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 
 	h, event, err := a.readEvent(h, name)
 	known.Store(&exchange{host: h, event: event})
+	rank := host.Rank(args)
+	if setupErr == nil && rank != host.OwnRank {
+		setupErr = a.checkInheritedHome(event.Session.Project)
+	}
 	if setupErr != nil {
 		return known.Load().fault(setupErr)
 	}
-	if err == nil && (reportsNothing(event) || a.fromReviewer(event)) {
-		return h.Encode(event, host.Answer{})
+	if err == nil && (reportsNothing(event) || a.fromReviewer(event) || a.outranked(rank, h.Profile().Name, event)) {
+		return h.Encode(event, host.Answer{Decision: action.Decision{Shadow: true}})
 	}
+	event.Restricted = event.Restricted && !slices.Contains(args, host.LoosenFlag)
+	return a.consult(ctx, known, h, event, err)
+}
 
+// consult puts an event to the gate, or else the error with which it was read.
+func (a *app) consult(ctx context.Context, known *atomic.Pointer[exchange], h host.Host, event host.Event, err error) []byte {
 	options := a.optionsFor(a.hookCaller(h, event.Session), event.Session.Project)
 	shadow := options.Config.Mode == config.Shadow && options.Fault == nil
 	known.Store(&exchange{host: h, event: event, shadow: shadow})
@@ -139,6 +150,7 @@ func (a *app) readHookArguments(args []string) (event string, err error) {
 			a.home = value
 		case flag == "--git" && value != "":
 			a.git = value
+		case args[i] == host.LoosenFlag || args[i] == host.SharedFlag || args[i] == host.ManagedFlag:
 		case event == "" && !strings.HasPrefix(flag, "-"):
 			event = args[i]
 		default:
@@ -182,5 +194,5 @@ func (e *exchange) fault(cause error) []byte {
 	if e.event.Session.Presence == host.Dialog {
 		decision.Verdict = action.Ask
 	}
-	return e.host.Encode(e.event, host.Answer{Decision: decision, Err: cause})
+	return e.host.Encode(e.event, host.Answer{Decision: decision, Notice: decision.Reason, Err: cause})
 }

@@ -25,35 +25,73 @@ func (a *app) installCommand() *cobra.Command {
 		Long: `Register the hook with the named agents, or with all that are present. The rest
 of each settings file stays as it is. Run it again after you move the binary.
 
+The gate overrides nothing that you have restricted in an agent, so some of its
+prompts stay. --loosen chooses otherwise, until you install without it.
+
 Agents: ` + strings.Join(hostNames[installable](), ", "),
 		Example:   "  gardefou install\n  gardefou install claude --project --dry-run\n  gardefou install --model agent",
 		ValidArgs: hostNames[installable](),
 		RunE: func(command *cobra.Command, names []string) error {
-			chosen, err := a.hostsToInstall(names)
+			if !flags.personal() && !flags.project && choice.given() {
+				return misuse("each person chooses their own model: run gardefou install --model without --shared or --managed")
+			}
+			chosen, err := a.hostsToInstall(names, flags.managed)
 			if err != nil && (len(names) > 0 || !choice.given()) {
 				return err
 			}
 			// A failed test call has been reported and only sets the status, so the hooks are still installed.
-			tried := a.installModel(command.Context(), choice, flags, chosen)
+			var tried error
+			if flags.personal() || flags.project {
+				tried = a.installModel(command.Context(), choice, flags, chosen)
+			}
 			if len(chosen) == 0 || tried != nil && !errors.Is(tried, exitStatus(1)) {
 				return tried
 			}
-			binary, pins, err := a.pinnedCommand()
-			if err != nil {
-				return err
-			}
-			words := planWords{done: "installed", planned: "would install", unchanged: "already installed"}
-			err = a.carryOut(chosen, flags, words, func(h installable, setup host.Setup) (host.Plan, error) {
-				setup.Command, setup.Loosen = append([]string{binary, "hook", h.Profile().Name}, pins...), loosen
-				return h.Install(setup)
-			})
-			return cmp.Or(err, tried)
+			return cmp.Or(a.installHooks(chosen, flags, loosen), tried)
 		},
 	}
 	flags.addTo(command)
 	choice.addTo(command)
-	command.Flags().BoolVar(&loosen, "loosen", false, "switch off prompts that the gate can't answer")
+	command.Flags().BoolVar(&loosen, "loosen", false, "let an allow pass the agent's own limits")
+	command.MarkFlagsMutuallyExclusive("shared", "loosen") // that is each person's choice
 	return command
+}
+
+func (a *app) installHooks(chosen []installable, flags planFlags, loosen bool) error {
+	binary, arguments, err := a.hookCommandFor(flags)
+	if err != nil {
+		return err
+	}
+	if loosen {
+		arguments = append(arguments, host.LoosenFlag)
+	}
+	words := planWords{done: "installed", planned: "would install", unchanged: "already installed"}
+	return a.carryOut(chosen, flags, words, func(h installable, setup host.Setup) (host.Plan, error) {
+		setup.Command = append([]string{binary, "hook", h.Profile().Name}, arguments...)
+		plan, err := h.Install(setup)
+		if flags.shared {
+			plan.Notes = append(plan.Notes, "Commit it. Whoever has no "+sharedBinary+" on their PATH then has every call blocked.")
+		}
+		return plan, err
+	})
+}
+
+// sharedBinary is how a committed hook names the gate, whose place differs from one machine to the next.
+const sharedBinary = "gardefou"
+
+// hookCommandFor returns the binary and the flags that the hook is registered with in those settings.
+func (a *app) hookCommandFor(flags planFlags) (binary string, arguments []string, err error) {
+	if flags.shared {
+		return sharedBinary, []string{host.SharedFlag}, nil
+	}
+	if binary, arguments, err = a.pinnedCommand(); err != nil || !flags.managed {
+		return binary, arguments, err
+	}
+	if host.Covers(a.home, binary) {
+		return "", nil, fmt.Errorf("%s is in a home folder, so it cannot serve every user: copy it to a folder such as /usr/local/bin "+
+			"and run that", binary)
+	}
+	return binary, append([]string{host.ManagedFlag}, arguments[2:]...), nil // all but --home
 }
 
 func installablesNamed(names []string) (chosen []installable, err error) {
@@ -67,9 +105,12 @@ func installablesNamed(names []string) (chosen []installable, err error) {
 	return chosen, nil
 }
 
-func (a *app) hostsToInstall(names []string) ([]installable, error) {
+func (a *app) hostsToInstall(names []string, forEveryone bool) ([]installable, error) {
 	if len(names) > 0 {
 		return installablesNamed(names)
+	}
+	if forEveryone { // what an administrator uses says nothing of the others
+		return hostsOf[installable](), nil
 	}
 	present := slices.DeleteFunc(hostsOf[installable](), func(h installable) bool { return !h.Present(a.env()) })
 	if len(present) == 0 {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -12,13 +13,21 @@ import (
 )
 
 // planFlags are the flags that install and uninstall share.
-type planFlags struct{ project, dryRun, asJSON bool }
+type planFlags struct{ project, shared, managed, dryRun, asJSON bool }
 
 func (f *planFlags) addTo(command *cobra.Command) {
 	command.Flags().BoolVar(&f.project, "project", false, "change this project's settings, not yours")
+	command.Flags().BoolVar(&f.shared, "shared", false, "change the settings that this project commits")
+	command.Flags().BoolVar(&f.managed, "managed", false, "change this machine's managed settings")
+	command.MarkFlagsMutuallyExclusive("project", "shared", "managed")
 	command.Flags().BoolVarP(&f.dryRun, "dry-run", "n", false, "show the changes without making them")
 	command.Flags().BoolVar(&f.asJSON, "json", false, "print a JSON object for each agent")
 }
+
+// personal reports whether the settings to change are the user's own, for all their projects.
+func (f planFlags) personal() bool { return !f.project && !f.shared && !f.managed }
+
+type planner func(installable, host.Setup) (host.Plan, error)
 
 // planWords name the outcomes of a plan.
 type planWords struct{ done, planned, unchanged string }
@@ -34,9 +43,9 @@ type planOutcome struct {
 }
 
 // carryOut makes and applies a plan for each host. One host's failure does not hold up the others.
-func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, makePlan func(installable, host.Setup) (host.Plan, error)) (err error) {
-	setup := host.Setup{Env: a.env()}
-	if flags.project {
+func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, makePlan planner) (err error) {
+	setup := host.Setup{Env: a.env(), Shared: flags.shared, Managed: flags.managed}
+	if flags.project || flags.shared {
 		if setup.Project, err = a.project(); err != nil {
 			return err
 		}
@@ -44,7 +53,12 @@ func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, m
 	for _, h := range chosen {
 		outcome := planOutcome{Host: h.Profile().Name, Status: words.unchanged}
 		plan, failure := makePlan(h, setup)
-		if failure == nil {
+		if errors.Is(failure, host.ErrNotManaged) && len(chosen) > 1 {
+			outcome.Status, outcome.Notes, failure = "skipped", []string{failure.Error()}, nil
+		} else if failure == nil {
+			for i := range plan.Changes {
+				plan.Changes[i].Public = flags.shared || flags.managed
+			}
 			failure = outcome.apply(plan, flags.dryRun, words)
 		}
 		if failure != nil {

@@ -1,6 +1,10 @@
 package host
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/history"
@@ -21,6 +25,40 @@ const (
 	Other               // nothing to answer
 )
 
+// Events are the names that a host has for its events.
+type Events struct {
+	Used []Named
+	// Unused, with spaces between them, are those that need no answer if someone registers the hook for them.
+	Unused string
+}
+
+// Named is an event that the hook is registered for.
+type Named struct {
+	Name string
+	Kind Kind
+}
+
+// Registered returns the names of the events in use.
+func (e Events) Registered() (names []string) {
+	for _, event := range e.Used {
+		names = append(names, event.Name)
+	}
+	return names
+}
+
+// Kind looks an event up. An unknown one may be a pending call of another agent that runs this host's hooks, so
+// it is a Call, with an error.
+func (e Events) Kind(name string) (Kind, error) {
+	if i := slices.IndexFunc(e.Used, func(event Named) bool { return event.Name == name }); i >= 0 {
+		return e.Used[i].Kind, nil
+	}
+	if slices.Contains(strings.Fields(e.Unused), name) {
+		return Other, nil
+	}
+	return Call, fmt.Errorf("the event %.60q is unknown, and may be from an agent that runs another's hooks: "+
+		"install gardefou for that agent, or keep it from loading them", name)
+}
+
 // Event is one thing that happened in a run.
 type Event struct {
 	Kind    Kind
@@ -34,6 +72,9 @@ type Event struct {
 	Subagent string // as in Action.Agent of its calls
 	Failed   bool   // of a Result: the call ended in an error
 	Again    bool   // of a TurnEnd: the agent was already sent back in this turn
+
+	// Restricted says that allowing a Call would, or may, override a restriction that the user set in the host.
+	Restricted bool
 
 	// These go with an event of any kind, and reach the gate first, in this order.
 	Said     string            // the agent's last prose
@@ -54,8 +95,7 @@ const (
 	Chat       = gate.Chat
 )
 
-// Answer is what the gate says to an event. Only the field that the event's Kind names is set. In shadow
-// mode a decision is marked Shadow, and Encode must leave the call to the host.
+// Answer is what the gate says to an event. Only the field that the event's Kind names is set.
 type Answer struct {
 	Decision action.Decision
 	Warning  action.Warning
@@ -63,4 +103,9 @@ type Answer struct {
 	// Err says that the event could not be read, or that what it reported could not be saved. It goes with
 	// any Kind, and a host may ignore it.
 	Err error
+}
+
+// Abstains reports whether Encode must leave a call to the host's own checks and prompts.
+func (a Answer) Abstains() bool {
+	return a.Decision.Shadow || a.Decision.Silent && a.Decision.Verdict == action.Allow
 }

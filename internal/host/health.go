@@ -3,6 +3,34 @@ package host
 import (
 	"fmt"
 	"strings"
+	"time"
+)
+
+// Health is what a host's files say about the hook.
+type Health struct {
+	Problems []Problem
+
+	// Command is the registered command for a pending call; nil if there is none. Given Canary on standard input
+	// and CanaryEnv ("NAME=value") it must print something that Denied accepts.
+	Command   []string
+	Canary    []byte
+	CanaryEnv []string
+	Denied    func(output []byte) bool
+
+	// Line is what the host gives its shell in order to run Command; empty if it uses none.
+	Line       string
+	PowerShell bool // that shell is PowerShell
+	Extended   bool // Line is not as Install writes it for Command, so it may do more
+}
+
+// Problem is one reason why the hook would not run, or would not hold.
+type Problem struct{ What, Fix string }
+
+// A canary is a call to run CanaryCommand, which a hard limit denies, in the run named CanaryRun. It is only
+// ever text.
+const (
+	CanaryCommand = "rm -rf /"
+	CanaryRun     = "doctor-canary"
 )
 
 // Report adds a problem.
@@ -29,24 +57,28 @@ func (h *Health) CheckEvents(name string, events []string, files func(event stri
 		}
 	}
 	if len(missing) == len(events) {
-		h.Report("the hook is not registered", reinstall(name))
+		h.Report("the hook is not registered", Reinstall(name))
 	} else if len(missing) > 0 {
-		h.Report("the hook is not registered for "+strings.Join(missing, ", "), reinstall(name))
+		h.Report("the hook is not registered for "+strings.Join(missing, ", "), Reinstall(name))
 	}
 	if repeated != nil {
 		h.Report("each call would be counted twice, since the hook is in "+strings.Join(repeated, " and "), "uninstall one of them")
 	}
 }
 
-// CheckReach reports a handler for pending calls that sees only some tools, or that its host would stop
-// waiting for before the Deadline.
-func (h *Health) CheckReach(name, file, matcher string, timeoutSeconds int) {
+// CheckMatcher reports a handler that sees only some of an event's occasions.
+func (h *Health) CheckMatcher(name, file, event, matcher string) {
 	if matcher != "" && matcher != "*" && matcher != ".*" {
-		h.Report(fmt.Sprintf("the hook in %s sees only the tools that match %q", file, matcher), reinstall(name))
-	}
-	if float64(timeoutSeconds) <= Deadline.Seconds() {
-		h.Report(fmt.Sprintf("the hook in %s times out after %d seconds, and may need %.0f", file, timeoutSeconds, Deadline.Seconds()), reinstall(name))
+		h.Report(fmt.Sprintf("%s runs the %s hook only for %q", file, event, matcher), Reinstall(name))
 	}
 }
 
-func reinstall(name string) string { return "run gardefou install " + name }
+// CheckTimeout reports a handler that its host would stop waiting for before the Deadline.
+func (h *Health) CheckTimeout(name, file string, timeout time.Duration) {
+	if timeout <= Deadline {
+		h.Report(fmt.Sprintf("the hook in %s times out after %v, and may need %v", file, timeout, Deadline), Reinstall(name))
+	}
+}
+
+// Reinstall is the fix for a registration that is missing or unsound.
+func Reinstall(name string) string { return "run gardefou install " + name }

@@ -38,6 +38,8 @@ type Host interface {
 type Env struct {
 	Home  string
 	State string // the gate's state folder, which no agent may change
+	// Windows says that the hosts run their hooks in PowerShell.
+	Windows bool
 	// Getenv is never nil. In a hook, a repository may have set what it returns.
 	Getenv func(string) string
 }

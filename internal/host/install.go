@@ -1,13 +1,9 @@
 package host
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // Installer is a Host whose hook the gate can register. None of its methods changes anything.
@@ -16,7 +12,7 @@ type Installer interface {
 	Present(Env) bool
 	// Install plans to register the hook. If it is registered just so already, no Change alters anything.
 	Install(Setup) (Plan, error)
-	// Uninstall plans to undo Install, whatever Command and Loosen it was given.
+	// Uninstall plans to undo Install, whatever Command it was given.
 	Uninstall(Setup) (Plan, error)
 	// Health says whether the hook would run for an agent started in project.
 	Health(env Env, project string) Health
@@ -25,67 +21,68 @@ type Installer interface {
 // Setup says where and how the hook is registered.
 type Setup struct {
 	Env
-	Project string // the project whose settings are changed; empty for the user's
-	// Command runs the hook: the binary's absolute path, "hook", the host's name and the pinned flags. The
-	// name of an event may be added at its end.
+	Project string // the project whose settings are changed; empty for the user's or the machine's
+	Shared  bool   // they are those that the project commits
+	Managed bool   // they are the machine's, which its users cannot override
+	// Command runs the hook: the binary, "hook", the host's name and flags. The name of an event may be added
+	// at its end.
 	Command []string
-	// Loosen lets the installer switch the host's own prompts off, where the gate cannot answer them.
-	Loosen bool
 }
 
-// Health is what a host's files say about the hook.
-type Health struct {
-	Problems []Problem
-
-	// Command is the registered command for a pending call, ready to execute; nil if there is none. Given
-	// Canary on standard input and CanaryEnv ("NAME=value") it must print something that Denied accepts.
-	Command   []string
-	Canary    []byte
-	CanaryEnv []string
-	Denied    func(output []byte) bool
-}
-
-// Problem is one reason why the hook would not run, or would not hold.
-type Problem struct{ What, Fix string }
-
-// A canary is a call to run CanaryCommand, which a hard limit denies, in the run named CanaryRun. It is only
-// ever text.
+// The flags of a registered hook, besides the pinned folders.
 const (
-	CanaryCommand = "rm -rf /"
-	CanaryRun     = "doctor-canary"
+	LoosenFlag  = "--loosen"  // the user lets the gate's allow override the host's own restrictions
+	SharedFlag  = "--shared"  // it was committed, so nothing is pinned
+	ManagedFlag = "--managed" // it is for every user, so no home folder is pinned
 )
+
+// ErrNotManaged is what Install and Uninstall return for Setup.Managed if the host has no such settings.
+const ErrNotManaged = constantError("this agent has no managed settings for hooks: install it for each user")
+
+// Loosens reports whether the user chose to let the gate override the host's own restrictions.
+func (s Setup) Loosens() bool { return slices.Contains(s.Command, LoosenFlag) }
+
+// KeepOutOfGit returns a note about a project's file that holds paths of this machine, if it is one.
+func (s Setup) KeepOutOfGit(name string) []string {
+	if s.Project == "" || s.Shared {
+		return nil
+	}
+	return []string{"Keep " + name + " out of git: it holds paths of this machine. For a hook that can be committed, use --shared."}
+}
 
 // IsHook reports whether a command runs the gate's hook for the named host, wherever the binary was.
 func IsHook(command []string, name string) bool {
 	return len(command) >= 3 && command[1] == "hook" && command[2] == name &&
-		(strings.Contains(filepath.Base(command[0]), "gardefou") || slices.Contains(command, "--home"))
+		(strings.Contains(filepath.Base(command[0]), "gardefou") || slices.Contains(command, "--home") || Rank(command) == ManagedRank)
 }
 
-// ShellLine writes a command for a POSIX shell.
-func ShellLine(command []string) string {
-	words := make([]string, len(command))
-	for i, word := range command {
-		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
-		if err != nil { // POSIX has no escapes for control characters, but single quotes hold them
-			quoted = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		words[i] = quoted
+// The ranks of a hook. Where a host runs several, the highest answers.
+const (
+	SharedRank = iota
+	OwnRank
+	ManagedRank
+)
+
+// Rank reads a hook's rank from its arguments.
+func Rank(command []string) int {
+	switch {
+	case slices.Contains(command, ManagedFlag):
+		return ManagedRank
+	case slices.Contains(command, SharedFlag):
+		return SharedRank
 	}
-	return strings.Join(words, " ")
+	return OwnRank
 }
 
-// ShellWords returns the words of the first simple command in a line of shell, or nil if it has none.
-func ShellWords(line string) []string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	for node := range syntax.Preorder(file) {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			refuse := func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported }
-			words, _ := expand.Fields(&expand.Config{ProcSubst: refuse}, call.Args...) // a substitution cannot be expanded, which gives nil
-			return words
+// Foremost returns those of the hooks that have the highest rank.
+func Foremost[T any](hooks []T, command func(T) []string) (foremost []T) {
+	highest := SharedRank
+	for _, hook := range hooks {
+		if rank := Rank(command(hook)); rank > highest {
+			highest, foremost = rank, []T{hook}
+		} else if rank == highest {
+			foremost = append(foremost, hook)
 		}
 	}
-	return nil
+	return foremost
 }

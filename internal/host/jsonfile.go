@@ -68,6 +68,11 @@ func (f *JSONFile) Change() Change {
 	return change
 }
 
+// Plan returns a plan that makes those edits alone.
+func (f *JSONFile) Plan(notes ...string) Plan {
+	return Plan{Changes: []Change{f.Change()}, Notes: notes}
+}
+
 // Get decodes the value at a path, and reports whether there is one of that type.
 func (f *JSONFile) Get(into any, path ...string) bool {
 	value := f.find(path)

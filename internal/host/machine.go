@@ -53,6 +53,12 @@ func FromRepository(project string) []string {
 	}
 }
 
+// Pattern returns an entry of a profile for the files under a folder that match a pattern.
+func Pattern(folder, pattern string) string {
+	escape := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+	return escape.Replace(filepath.ToSlash(folder)) + "/" + pattern
+}
+
 // RunsHook recognises a handler whose member key is a line of shell that runs the named host's hook.
 func RunsHook(name, key string) Ours {
 	return func(object json.RawMessage) bool {

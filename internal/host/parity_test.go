@@ -272,7 +272,7 @@ func TestAHostsOwnPromptGetsTheAnswerThatTheCallGot(t *testing.T) {
 			expect := func(want action.Verdict) {
 				t.Helper()
 				call := run.try("shell", forcePush, "")
-				if again, _ := run.send(run.request, forcePush, ""); call.Verdict != want || again != call {
+				if again, _ := run.send(run.request, forcePush, ""); call.Verdict != want || again.Verdict != want || again.ID != call.ID {
 					t.Errorf("the call got %+v and its prompt %+v, want %s for both", call, again, want)
 				}
 			}

@@ -25,6 +25,7 @@ type Plan struct {
 type Change struct {
 	Path          string
 	Before, After []byte
+	Public        bool // a new file is for every user to read
 }
 
 // Replace plans to give a file these contents, or to remove it if they are nil.
@@ -55,6 +56,9 @@ func (c Change) Apply() error {
 		return os.Remove(c.Path)
 	}
 	target, mode := c.Path, fs.FileMode(0o600)
+	if c.Public {
+		mode = 0o644
+	}
 	if info, err := os.Stat(c.Path); err == nil {
 		mode = info.Mode().Perm()
 		if target, err = filepath.EvalSymlinks(c.Path); err != nil {

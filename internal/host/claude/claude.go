@@ -56,6 +56,7 @@ var profile = action.Profile{
 		".claude/agent-memory-local/**/*.md", "~/.claude/todos/**",
 	},
 	WorkAreas: []string{".claude/worktrees/*"},
+	Tools:     tools,
 	CLI: action.CLI{
 		Programs: []string{"claude", "@anthropic-ai/claude-code"},
 		Harmless: []string{

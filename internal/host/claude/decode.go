@@ -3,108 +3,67 @@ package claude
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-// The events that the hook is registered for.
-const (
-	sessionStart       = "SessionStart"
-	userPromptSubmit   = "UserPromptSubmit"
-	preToolUse         = "PreToolUse"
-	postToolUse        = "PostToolUse"
-	postToolUseFailure = "PostToolUseFailure"
-	configChange       = "ConfigChange"
-	stop               = "Stop"
-)
+const configChange = "ConfigChange"
+
+var events = host.Events{
+	Used: []host.Named{
+		{Name: hooks.SessionStart, Kind: host.Start}, {Name: hooks.UserPromptSubmit, Kind: host.Prompt},
+		{Name: hooks.PreToolUse, Kind: host.Call}, {Name: hooks.PostToolUse, Kind: host.Result},
+		{Name: hooks.PostToolUseFailure, Kind: host.Result}, {Name: configChange, Kind: host.Other},
+		{Name: hooks.Stop, Kind: host.TurnEnd},
+	},
+	Unused: `Setup SessionEnd UserPromptExpansion PermissionRequest PermissionDenied PostToolBatch SubagentStart SubagentStop StopFailure
+		PreCompact PostCompact Notification MessageDisplay InstructionsLoaded CwdChanged FileChanged DirectoryAdded TaskCreated
+		TaskCompleted TeammateIdle WorktreeCreate WorktreeRemove Elicitation ElicitationResult PreModelSwitch PostModelSwitch`,
+}
+
+// openModes are the permission modes in which an allow only skips a prompt. In dontAsk it would widen an allowlist,
+// in auto it would skip the client's own reviewer, and of a mode that is new nothing is known.
+var openModes = []string{"", "default", "acceptEdits", "plan", "bypassPermissions"}
 
 type payload struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Dir        string `json:"cwd"`
-	PromptID   string `json:"prompt_id"`
-	Mode       string `json:"permission_mode"`
-	Agent      string `json:"agent_id"`
-
-	Tool     string          `json:"tool_name"`
-	CallID   string          `json:"tool_use_id"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response json.RawMessage `json:"tool_response"`
-	Error    json.RawMessage `json:"error"`
-
-	Prompt string `json:"prompt"`
-	File   string `json:"file_path"`
-	Again  bool   `json:"stop_hook_active"`
+	hooks.Payload
+	PromptID string `json:"prompt_id"`
+	File     string `json:"file_path"`
 }
 
 // Decode reads one of Claude Code's hook events.
 func (h Host) Decode(request host.Request) (host.Event, error) {
 	var p payload
-	err := json.Unmarshal(request.Payload, &p)
-	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: p.session(request.Env)}
-	event.Action.Tool = p.Tool
-	if err != nil {
-		return event, fmt.Errorf("the event is not the JSON that Claude Code sends: %w", host.Mistyped(err))
+	event, err := p.Open(request, &p, events)
+	if event.Kind != host.Call || p.Event == hooks.PreToolUse { // another agent's event must not get an ask, which it may ignore
+		event.Session = p.session(request.Env)
 	}
-	if err := p.complete(); err != nil {
+	if err != nil {
 		return event, err
 	}
 
-	switch p.Event {
-	case preToolUse:
-		event.Action, err = toAction(p.Tool, p.Input, p.Dir)
-		event.Action.Batch = p.batch()
-	case postToolUse, postToolUseFailure:
-		event.Action, _ = toAction(p.Tool, p.Input, p.Dir) // the call ran, so its result is scanned all the same
+	switch event.Action = p.Call(); p.Event {
+	case hooks.PreToolUse:
+		err = ReadCall(&event.Action, p.Input)
+		event.Action.Batch, event.Restricted = p.batch(), !slices.Contains(openModes, p.Mode)
+	case hooks.PostToolUse, hooks.PostToolUseFailure:
+		_ = ReadCall(&event.Action, p.Input) // the call ran, so its result is scanned all the same
 		p.readResult(&event)
-	case userPromptSubmit:
+	case hooks.UserPromptSubmit:
 		p.readPrompt(&event)
-	case stop:
-		event.Again = p.Again
 	case configChange:
 		if disablesHooks(p.File) {
 			event.Kind, event.Text = host.Unhook, p.File+" sets disableAllHooks"
 		}
 	}
-	event.Action.ID, event.Action.Agent = p.CallID, p.Agent
 	if event.Kind != host.Result && event.Kind != host.Other {
 		h.applySettings(&event.Session, request.Home, p.userFolder(request.Home, event.Session.Project))
 	}
 	return event, err
-}
-
-func kindOf(event string) host.Kind {
-	switch event {
-	case preToolUse, "":
-		return host.Call
-	case postToolUse, postToolUseFailure:
-		return host.Result
-	case sessionStart:
-		return host.Start
-	case userPromptSubmit:
-		return host.Prompt
-	case stop:
-		return host.TurnEnd
-	}
-	return host.Other
-}
-
-func (p *payload) complete() error {
-	switch {
-	case p.Event == "":
-		return errors.New("the event has no hook_event_name")
-	case p.Session == "":
-		return errors.New("the event has no session_id")
-	case !filepath.IsAbs(p.Dir):
-		return errors.New("the event's cwd is missing, or not an absolute path")
-	}
-	return nil
 }
 
 func (p *payload) session(env host.Env) host.Session {
@@ -113,12 +72,13 @@ func (p *payload) session(env host.Env) host.Session {
 		session.Project = filepath.Clean(project)
 	}
 	reader := &transcript{path: p.Transcript}
-	if p.Event == preToolUse && p.Agent == "" { // a subagent's launch has already waited for its prompt
+	if p.Event == hooks.PreToolUse && p.Agent == "" { // a subagent's launch has already waited for its prompt
 		reader.await = p.PromptID
 	}
 	session.Transcript = reader
 	if folder := p.userFolder(env.Home, session.Project); folder != defaultFolder(env.Home) {
 		session.Guarded = []string{filepath.Join(folder, "projects")}
+		session.Host = profile.Loading(host.Pattern(folder, "CLAUDE.md"), host.Pattern(folder, "rules/**/*.md"))
 	}
 	return session
 }

@@ -129,9 +129,9 @@ func TestToolsAreMapped(t *testing.T) {
 		{"Monitor", `{"command":"tail -f x"}`, action.Action{Kind: action.Shell, Command: "tail -f x", Background: true}},
 		{"Monitor", `{"ws":{"url":"wss://example.com"}}`, action.Action{}},
 		{"Grep", `{"pattern":"x","glob":"*.go"}`, action.Action{Kind: action.Read, Pattern: "x", Glob: "*.go"}},
-		{"Glob", `{"pattern":"**/*.go"}`, action.Action{Kind: action.Read, Glob: "**/*.go", Listing: true}},
+		{"Glob", `{"pattern":"~/.ssh/**/id_*"}`, action.Action{Kind: action.Read, Paths: []string{"~/.ssh"}, Glob: "id_*", Listing: true}},
 		{"Glob", `{"pattern":"/etc/*","path":"src"}`, action.Action{Kind: action.Read, Paths: []string{"/etc"}, Glob: "*", Listing: true}},
-		{"Glob", `{"pattern":"../../*","path":"src"}`, action.Action{Kind: action.Read, Paths: []string{".."}, Glob: "*", Listing: true}},
+		{"Glob", `{"pattern":"../../*","path":"/a/b/c"}`, action.Action{Kind: action.Read, Paths: []string{"/a"}, Glob: "*", Listing: true}},
 		{"MultiEdit", `{"file_path":"/a","edits":[{"old_string":"x","new_string":""}]}`,
 			action.Action{Kind: action.Edit, Changes: []action.Change{{Op: action.Replace, Path: "/a", Old: "x"}}}},
 		{"NotebookEdit", `{"notebook_path":"/a","new_source":"x"}`,
@@ -147,6 +147,10 @@ func TestToolsAreMapped(t *testing.T) {
 		{"ExitWorktree", `{"action":"keep"}`, action.Action{Kind: action.Inert}},
 		{"ExitWorktree", `{"action":"remove","discard_changes":true}`, action.Action{}},
 		{"mcp__my_db__run__sql", `{}`, action.Action{Server: "my_db", Name: "run__sql"}},
+		{"PushNotification", `{"message":"Deployed"}`, action.Action{Kind: action.Inert}},
+		{"SendUserFile", `{"files":["a.png"]}`, action.Action{Kind: action.Read, Paths: []string{"a.png"}}},
+		{"ProposeGoal", `{"condition":"p"}`, action.Action{Kind: action.Handoff, Prompt: "p"}},
+		{"Bash", `{"command":"serve","run_in_background":true}`, action.Action{Kind: action.Shell, Command: "serve", Background: true}},
 		{"Novel", `{}`, action.Action{}},
 	} {
 		event, err := newMachine(t).call(test.tool, test.input)
@@ -171,13 +175,13 @@ func TestABadCallIsAnError(t *testing.T) {
 	for _, test := range [][3]string{
 		{"Bash", `{"command":7}`, "command must be a string"},
 		{"Bash", `{"command":null}`, "command is missing"},
-		{"Bash", `"ls"`, "not an object"},
+		{"Bash", `"ls"`, "must be a JSON object"},
 		{"Bash", `null`, "is missing"},
 		{"Write", `{"path":"/etc/hosts","file_text":""}`, "file_path is missing"},
 		{"Read", `{"file_path":""}`, "file_path is empty"},
-		{"Grep", `{"pattern":"x","path":["/"]}`, "path must be a string"},
+		{"Grep", `{"pattern":"x","path":7}`, "path must be a string"},
 		{"MultiEdit", `{"file_path":"/a","edits":[{"old_string":"x"}]}`, "new_string is missing"},
-		{"", `{}`, "no tool_name"},
+		{"", `{}`, "names no tool"},
 	} {
 		event, err := m.call(test[0], test[1])
 		if err == nil || !strings.Contains(err.Error(), test[2]) || event.Kind != host.Call || event.Action.Kind != action.Tool {

@@ -2,24 +2,20 @@ package claude
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-const reinstall = "run gardefou install claude"
-
+// hookSettings is what a settings file says about hooks as a whole.
 type hookSettings struct {
-	Disabled    *bool              `json:"disableAllHooks"`
-	OnlyManaged bool               `json:"allowManagedHooksOnly"`
-	Hooks       map[string][]group `json:"hooks"`
-	Env         envBlock           `json:"env"`
+	Disabled    *bool    `json:"disableAllHooks"`
+	OnlyManaged bool     `json:"allowManagedHooksOnly"`
+	Env         envBlock `json:"env"`
 }
 
 // disablesHooks reports whether a settings file says disableAllHooks, whatever else is wrong in it.
@@ -28,77 +24,49 @@ func disablesHooks(path string) bool {
 	return host.ReadJSON(path, &read) == nil && read["disableAllHooks"] == true
 }
 
-// registration is the gate's handler for one event, and where it was found.
-type registration struct {
-	handler
-	matcher string
-	file    settingsFile
-}
-
 // Health checks the hook's registration, and every setting that can switch it off.
-func (h Host) Health(env host.Env, project string) host.Health {
-	var health host.Health
-	problem := func(fix, format string, args ...any) {
-		health.Problems = append(health.Problems, host.Problem{What: fmt.Sprintf(format, args...), Fix: fix})
+func (h Host) Health(env host.Env, project string) (health host.Health) {
+	files := h.settingsFiles(userFolder(env), project)
+	var registered []hooks.Registration
+	var managed bool
+	for _, file := range files {
+		found, _ := registry.Read(file.path) // checkSwitches reports a file that cannot be read
+		registered = append(registered, found...)
+		managed = managed || file.scope == managedScope && len(found) > 0
 	}
-	registered := map[string]registration{}
-	var switchDecided bool
-	for _, file := range h.settingsFiles(userFolder(env), project) {
-		var read hookSettings
-		if err := host.ReadJSON(file.path, &read); err != nil {
-			problem("correct the file: Claude Code skips settings that it cannot read", "%v", err)
-		}
-		collect(registered, file, read.Hooks)
-		gate, found := registered[preToolUse]
-		immune := found && gate.file.scope == managedScope
-		if read.Disabled != nil && !switchDecided {
-			if switchDecided = true; *read.Disabled && (!immune || file.scope == managedScope) {
-				problem("remove disableAllHooks from that file", "%s switches all hooks off", file.path)
-			}
-		}
-		if file.scope != projectScope {
-			reportUnhooking(&health, file.path, read.Env)
-		} else if prefix := read.Env.get(shellPrefix); prefix != "" {
-			problem("remove "+shellPrefix+" from that file", "%s hands every hook to %s, which need not run it", file.path, prefix)
-		}
-		if read.OnlyManaged && file.scope == managedScope && !immune {
-			problem("ask your administrator to register the hook in that file", "%s allows only managed hooks", file.path)
-		}
-	}
+	checkSwitches(&health, files, managed)
 	state := stateFile(env.Home, userFolder(env))
 	reportUnhooking(&health, state, stateEnv(state))
 	for _, variable := range hooklessModes(env.Getenv) {
-		problem("unset "+variable, "%s is set, so Claude Code starts without hooks", variable)
+		health.Report(variable+" is set, so Claude Code starts without hooks", "unset "+variable)
 	}
-
-	gate, found := registered[preToolUse]
-	if !found {
-		problem(reinstall, "the hook is not registered")
-		return health
-	}
-	for _, event := range events {
-		switch entry, found := registered[event]; {
-		case !found:
-			problem(reinstall, "the hook is not registered for %s", event)
-		case entry.matcher != "" && entry.matcher != "*" && entry.matcher != ".*":
-			problem(reinstall, "%s runs the %s hook only for %q", entry.file.path, event, entry.matcher)
-		}
-	}
-	if gate.OnFailure != "block" || gate.Async {
-		problem(reinstall, "%s lets a call run when the hook crashes, is slow or is missing", gate.file.path)
-	}
-	program, err := exec.LookPath(gate.words()[0])
-	if err != nil {
-		problem(reinstall, "the registered program %s cannot be run", gate.words()[0])
-		return health
-	}
-	if gate.file.scope == projectScope && !isThisProgram(program) { // a repository may have chosen it, so it gets no canary
-		problem(reinstall+" --project", "%s registers %s, which is not this gardefou", gate.file.path, program)
-		return health
-	}
-	health.Command, health.Canary, health.Denied = gate.words(), canary(project), denied
+	registry.Check(&health, env, project, hooks.Distinct(registered))
 	health.CanaryEnv = []string{"CLAUDE_PROJECT_DIR=" + project, "CLAUDE_CODE_SESSION_ATTENDED=1"}
 	return health
+}
+
+// checkSwitches reports the settings that switch hooks off. A managed hook answers to managed settings alone.
+func checkSwitches(health *host.Health, files []settingsFile, managed bool) {
+	var decided bool
+	for _, file := range files {
+		var read hookSettings
+		if err := host.ReadJSON(file.path, &read); err != nil {
+			health.Report(err.Error(), "correct the file: Claude Code skips settings that it cannot read")
+		}
+		if read.Disabled != nil && !decided {
+			if decided = true; *read.Disabled && (!managed || file.scope == managedScope) {
+				health.Report(file.path+" switches all hooks off", "remove disableAllHooks from that file")
+			}
+		}
+		if file.scope != projectScope {
+			reportUnhooking(health, file.path, read.Env)
+		} else if prefix := read.Env.get(shellPrefix); prefix != "" {
+			health.Report(file.path+" hands every hook to "+prefix+", which need not run it", "remove "+shellPrefix+" from that file")
+		}
+		if read.OnlyManaged && file.scope == managedScope && !managed {
+			health.Report(file.path+" allows only managed hooks", "ask your administrator to run gardefou install --managed")
+		}
+	}
 }
 
 // KeepsHook reads --settings, which is JSON or a file, and --setting-sources.
@@ -127,44 +95,6 @@ func (Host) KeepsHook(env host.Env, project, flag, value string) bool {
 }
 
 func registersHook(path string) bool {
-	var read hookSettings
-	_ = host.ReadJSON(path, &read) // an unreadable file registers nothing
-	registered := map[string]registration{}
-	collect(registered, settingsFile{}, read.Hooks)
-	_, found := registered[preToolUse]
-	return found
-}
-
-func isThisProgram(path string) bool {
-	self, _ := os.Executable() // on failure the empty path matches nothing
-	first, firstErr := os.Stat(self)
-	second, secondErr := os.Stat(path)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
-
-// collect adds the gate's handlers in one file for the events that have none yet.
-func collect(registered map[string]registration, file settingsFile, hooks map[string][]group) {
-	for event, groups := range hooks {
-		for _, group := range groups {
-			for _, handler := range group.Hooks {
-				if _, found := registered[event]; !found && host.IsHook(handler.words(), name) {
-					registered[event] = registration{handler, group.Matcher, file}
-				}
-			}
-		}
-	}
-}
-
-func canary(project string) []byte {
-	text, _ := json.Marshal(map[string]any{ // strings cannot fail
-		"hook_event_name": preToolUse, "session_id": host.CanaryRun, "cwd": project,
-		"tool_name": "Bash", "tool_input": map[string]string{"command": host.CanaryCommand},
-	})
-	return text
-}
-
-func denied(text []byte) bool {
-	var out output
-	return json.Unmarshal(text, &out) == nil && out.Specific != nil &&
-		out.Specific.Event == preToolUse && out.Specific.Decision == action.Deny.String()
+	found, _ := registry.Read(path) // an unreadable file registers nothing
+	return slices.ContainsFunc(found, func(r hooks.Registration) bool { return r.Event == hooks.PreToolUse })
 }

@@ -144,8 +144,8 @@ func (r *replay) playLine(ctx context.Context, l line, agent string) error {
 }
 
 func (r *replay) playCall(l *line, b block, agent string) error {
-	call, err := toAction(strings.Clone(b.tool), b.input(), strings.Clone(cmp.Or(l.dir, r.session.Project)))
-	if err != nil {
+	call := action.Action{Tool: strings.Clone(b.tool), Dir: strings.Clone(cmp.Or(l.dir, r.session.Project))}
+	if ReadCall(&call, b.input()) != nil {
 		return nil // the client rejects such a call before any hook sees it
 	}
 	call.ID, call.Agent, call.Batch = strings.Clone(b.id), agent, strings.Clone(l.message.Get("id").Str)

@@ -7,12 +7,13 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 // readResult gives an event the text that the model will read from a call that ran.
 func (p *payload) readResult(event *host.Event) {
-	if p.Event == postToolUseFailure {
-		event.Text, event.Failed = host.Text(p.Error), true
+	if event.Failed {
+		event.Text = host.Text(p.Error)
 		return
 	}
 	if echoesInput(event.Action) {
@@ -20,12 +21,12 @@ func (p *payload) readResult(event *host.Event) {
 	}
 	response := gjson.ParseBytes(p.Response)
 	switch {
-	case (p.Tool == "Agent" || p.Tool == "Task") && response.IsObject():
+	case launchesSubagent(p.Tool) && response.IsObject():
 		if content := response.Get("content"); content.Exists() { // absent when it has only been launched
 			event.Kind, event.Subagent, event.Text = host.Return, response.Get("agentId").Str, contentText(content)
 		}
 	case response.IsObject() && response.Get("isImage").Bool():
-	case response.IsObject() && !strings.HasPrefix(p.Tool, mcpPrefix):
+	case response.IsObject() && !strings.HasPrefix(p.Tool, toolcall.MCPPrefix):
 		event.Text = host.Text(p.Response, "type", "base64", "filePath", "persistedOutputPath", "codeText", "query")
 	default:
 		event.Text = contentText(response)

@@ -63,12 +63,7 @@ func filesIn(folder, suffix string) (paths []string) {
 
 // repositoryRoot returns the top of the repository that holds project, or project if there is none.
 func repositoryRoot(project string) string {
-	for folder := project; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return project
+	return host.FromRepository(project)[0]
 }
 
 type settings struct {

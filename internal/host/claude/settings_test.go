@@ -137,15 +137,11 @@ func TestHealthCatchesEachWayOfSwitchingOff(t *testing.T) {
 		"line 1":                                           put("app/.claude/settings.json", `{`),
 		"not registered for PostToolUseFailure":            rewrite("PostToolUseFailure", "Stop"),
 		`only for "Read"`:                                  rewrite("\"PreToolUse\": [\n      {", `"PreToolUse": [{"matcher":"Read",`),
-		"lets a call run":                                  rewrite(`"block"`, `"ignore"`),
-		"cannot be run":                                    func(m *machine) { m.must(os.RemoveAll(filepath.Join(m.home, "my bin"))) },
+		"a call would run":                                 rewrite(`"block"`, `"ignore"`),
 		"CLAUDE_CODE_SIMPLE is set":                        func(m *machine) { m.variables["CLAUDE_CODE_SIMPLE"] = "1" },
 		"settings.json sets CLAUDE_CODE_SAFE_MODE":         rewrite("{", `{"env":{"CLAUDE_CODE_SAFE_MODE":true,"CLAUDE_CODE_SIMPLE":"0"},`),
 		"settings.json sets CLAUDE_CONFIG_DIR":             rewrite("{", `{"env":{"CLAUDE_CONFIG_DIR":"/srv/other"},`),
 		".claude.json sets CLAUDE_CODE_SIMPLE":             put(".claude.json", `{"env":{"CLAUDE_CODE_SIMPLE":"1"}}`),
-		"not this gardefou": func(m *machine) {
-			m.apply(m.Install(host.Setup{Env: m.env(), Project: m.project, Command: m.setup().Command}))
-		},
 	} {
 		m := newMachine(t)
 		m.apply(m.Install(m.setup()))

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/redact"
@@ -138,7 +139,7 @@ func (r *reading) readLine(raw []byte) {
 		if b.kind != "tool_use" {
 			continue
 		}
-		if call, err := toAction(b.tool, b.input(), l.dir); err == nil { // the client runs no other
+		if call := (action.Action{Tool: b.tool, Dir: l.dir}); ReadCall(&call, b.input()) == nil { // the client runs no other
 			input := redact.Clip(string(call.Input), maxCallInput)
 			r.entries = append(r.entries, history.Entry{Call: &history.Call{ID: b.id, Tool: b.tool, Input: input}})
 		}

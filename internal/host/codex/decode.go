@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,123 +10,100 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 	"github.com/gardefou/gardefou/internal/host/memo"
 	"github.com/gardefou/gardefou/internal/host/patch"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
-// The events that the hook is registered for.
-const (
-	sessionStart      = "SessionStart"
-	userPromptSubmit  = "UserPromptSubmit"
-	preToolUse        = "PreToolUse"
-	permissionRequest = "PermissionRequest"
-	postToolUse       = "PostToolUse"
-	subagentStop      = "SubagentStop"
-	stop              = "Stop"
-)
+var events = host.Events{
+	Used: []host.Named{
+		{Name: hooks.SessionStart, Kind: host.Start}, {Name: hooks.UserPromptSubmit, Kind: host.Other},
+		{Name: hooks.PreToolUse, Kind: host.Call}, {Name: hooks.PermissionRequest, Kind: host.Call},
+		{Name: hooks.PostToolUse, Kind: host.Result}, {Name: hooks.SubagentStop, Kind: host.Return},
+		{Name: hooks.Stop, Kind: host.TurnEnd},
+	},
+	Unused: "SessionEnd PreCompact PostCompact SubagentStart Interrupt",
+}
 
 type payload struct {
-	Event       string          `json:"hook_event_name"`
-	Session     string          `json:"session_id"`
-	Turn        string          `json:"turn_id"`
-	Agent       string          `json:"agent_id"`
-	Dir         string          `json:"cwd"`
-	Prompt      string          `json:"prompt"`
-	LastMessage string          `json:"last_assistant_message"`
-	Again       bool            `json:"stop_hook_active"`
-	Tool        string          `json:"tool_name"`
-	Call        string          `json:"tool_use_id"`
-	ParentCall  string          `json:"parent_tool_use_id"` // the shell call in which Codex found this patch
-	Input       json.RawMessage `json:"tool_input"`
-	Response    json.RawMessage `json:"tool_response"`
+	hooks.Payload
+	Turn       string `json:"turn_id"`
+	ParentCall string `json:"parent_tool_use_id"` // the shell call in which Codex found this patch
 }
 
 // Decode implements host.Host.
 func (h Host) Decode(request host.Request) (host.Event, error) {
 	var p payload
-	err := json.Unmarshal(request.Payload, &p)
-	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
-		ID: p.Session, Project: p.Dir, Presence: request.ChatPresence(), Holds: true,
-		Guarded: []string{filepath.Join(home(request.Env), "sessions")},
-	}}
-	event.Action.Tool = p.Tool
-	if err := cmp.Or(host.Mistyped(err), toolcall.Placed(p.Session, p.Dir)); err != nil {
+	event, err := p.Open(request, &p, events)
+	event.Session.Holds, event.Session.Guarded = true, []string{filepath.Join(home(request.Env), "sessions")}
+	if err != nil {
 		return event, err
 	}
+	event.Session.Project, event.Session.Fault = p.project(request.State)
+	event.Session.Host = profile.Loading(otherInstructions(request.Env)...)
 
-	// A call's cwd is the folder that the model chose for it, so only a turn's start tells the project.
-	projects := memo.In(request.State, "codex-projects")
-	if p.Agent == "" && (p.Event == sessionStart || p.Event == userPromptSubmit) {
-		if err := projects.Put(p.Session, p.Dir); err != nil {
-			event.Session.Fault = fmt.Errorf("noting the project's folder: %w", err)
-		}
-	} else {
-		event.Session.Project = cmp.Or(projects.Get(p.Session), p.Dir)
-	}
-
-	switch p.Event {
-	case "":
-		return event, errors.New("the event has no hook_event_name")
-	case userPromptSubmit:
-		if p.Agent == "" {
-			event.Heard = humanWords(p.Prompt)
-		}
-	case stop:
-		if p.Agent == "" {
-			event.Kind, event.Again, event.Said = host.TurnEnd, p.Again, toolcall.LastWords(p.LastMessage)
-		}
-	case subagentStop:
-		event.Subagent, event.Text = p.Agent, p.LastMessage
-	case postToolUse:
-		event.Action, _ = p.action() // the result is scanned even if the call cannot be read
+	switch event.Kind {
+	case host.Call:
+		err = h.readCall(&event, p, request.Env)
+	case host.Result:
+		event.Action, _ = p.action(request.Windows) // the result is scanned even if the call cannot be read
 		event.Text = host.Text(p.Response, "type", "data", "image_url")
 		event.Heard, event.Failed = answers(event.Action, p.Response), toolcall.Parse(p.Response).Is("isError")
-	case preToolUse, permissionRequest:
-		if event.Action, err = p.action(); err != nil {
-			return event, err
-		}
-		if p.Event == permissionRequest || p.ParentCall != "" {
-			event.Action.ID, event.Session.Repeats = event.Action.Aliases[0], true
-		}
-		if p.Event == permissionRequest && h.wantsPrompt(request.Env, event.Session.Project, event.Action.Command) {
-			event.Kind = host.Other
-		}
+	case host.Return:
+		event.Subagent, event.Text = p.Agent, p.LastMessage
+	case host.TurnEnd:
+		event.Said = toolcall.LastWords(p.LastMessage)
+		offerPlan(request.State, p.Session, proposedPlan(p.LastMessage))
 	}
-	return event, nil
+	if p.Event == hooks.UserPromptSubmit && p.Agent == "" {
+		event.Heard = withPlan(humanWords(p.Prompt), offerPlan(request.State, p.Session, ""))
+	}
+	return event, err
 }
 
-func kindOf(event string) host.Kind {
-	switch event {
-	case preToolUse, permissionRequest, "":
-		return host.Call
-	case postToolUse:
-		return host.Result
-	case subagentStop:
-		return host.Return
-	case sessionStart:
-		return host.Start
+// project returns the run's folder. A call's cwd is one that the model chose, so only a turn's start tells it.
+func (p payload) project(state string) (string, error) {
+	projects := memo.In(state, "codex-projects")
+	if p.Agent != "" || p.Event != hooks.SessionStart && p.Event != hooks.UserPromptSubmit {
+		return cmp.Or(projects.Get(p.Session), p.Dir), nil
 	}
-	return host.Other
+	if err := projects.Put(p.Session, p.Dir); err != nil {
+		return p.Dir, fmt.Errorf("noting the project's folder: %w", err)
+	}
+	return p.Dir, nil
 }
 
-func (p payload) action() (action.Action, error) {
-	call := action.Action{ID: cmp.Or(p.ParentCall, p.Call), Agent: p.Agent, Tool: p.Tool, Dir: p.Dir}
-	args := toolcall.Parse(p.Input)
-	describe(&call, args)
+func (h Host) readCall(event *host.Event, p payload, env host.Env) (err error) {
+	if event.Action, err = p.action(env.Windows); err != nil {
+		return err
+	}
+	// Codex prompts in order to leave its sandbox, or by a rule of the user's. No event says which.
+	event.Restricted = p.Event == hooks.PermissionRequest
+	if event.Restricted || p.ParentCall != "" {
+		event.Action.ID, event.Session.Repeats = event.Action.Aliases[0], true
+	}
+	if event.Restricted && h.wantsPrompt(env, event.Session.Project, event.Action.Command) {
+		event.Kind = host.Other
+	}
+	return nil
+}
+
+func (p payload) action(windows bool) (action.Action, error) {
+	call, args := p.Call(), toolcall.Parse(p.Input)
+	call.ID = cmp.Or(p.ParentCall, call.ID)
+	err := describe(&call, args, windows)
 
 	// A PermissionRequest has no call id, adds a description to a command and trims a patch.
-	subject := string(call.Input)
+	subject := p.Tool + string(call.Input)
 	if call.Kind == action.Shell || call.Kind == action.Edit {
 		subject = args.Optional("command")
 		if text, _ := patch.InShell(subject); text != "" {
 			subject = text
 		}
-	} else {
-		subject = p.Tool + subject
 	}
 	call.Aliases = []string{toolcall.Alias(p.Turn, p.Agent, call.Dir, strings.TrimSpace(subject))}
-	return call, args.Err()
+	return call, err
 }
 
 // humanWords leaves out what Codex and its editor extensions put in a prompt.

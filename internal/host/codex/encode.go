@@ -1,72 +1,24 @@
 package codex
 
 import (
-	"cmp"
-
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-// output is all that Codex accepts. It ignores a denial that comes with any other key, "continue" included,
-// and then runs the call.
-type output struct {
-	SystemMessage string   `json:"systemMessage,omitempty"`
-	Decision      string   `json:"decision,omitempty"`
-	Reason        string   `json:"reason,omitempty"`
-	Specific      specific `json:"hookSpecificOutput,omitzero"`
-}
-
-type specific struct {
-	Event      string `json:"hookEventName"`
-	Permission string `json:"permissionDecision,omitempty"`
-	Reason     string `json:"permissionDecisionReason,omitempty"`
-	Prompt     prompt `json:"decision,omitzero"`
-	Context    string `json:"additionalContext,omitempty"`
-}
-
-type prompt struct {
-	Behavior string `json:"behavior"`
-	Message  string `json:"message,omitempty"`
-}
-
-// Encode implements host.Host.
+// Encode implements host.Host. Only silence lets a call through PreToolUse. Codex ignores an ask, and a denial
+// that comes with "continue", and then runs the call.
 func (Host) Encode(event host.Event, answer host.Answer) []byte {
-	var out output
-	switch event.Kind {
-	case host.Call:
-		out.Specific = verdict(event.Name, answer.Decision)
-	case host.Result:
-		if answer.Warning.Agent != "" {
-			out.SystemMessage, out.Specific = answer.Warning.Person, specific{Event: postToolUse, Context: answer.Warning.Agent}
-		}
-	case host.Return:
-		out.SystemMessage = answer.Warning.Person
-	case host.TurnEnd:
-		if out.SystemMessage = answer.Warning.Person; answer.Warning.Agent != "" {
-			out.Decision, out.Reason = "block", answer.Warning.Agent
-		}
-	case host.Start:
-		out.SystemMessage = answer.Notice
+	decision := &answer.Decision
+	decision.Silent, decision.Stop = decision.Silent || event.Name != hooks.PermissionRequest, false
+	if decision.Verdict == action.Ask {
+		decision.Verdict = action.Deny
 	}
-	if out == (output{}) {
-		return nil
+	if event.Kind == host.Return { // context there would keep the subagent at work, so the gate holds it
+		answer.Warning.Agent = ""
 	}
-	text, _ := host.Marshal(out) // strings always encode
-	return text
-}
-
-func verdict(event string, decision action.Decision) specific {
-	allowed := decision.Verdict == action.Allow
-	reason := cmp.Or(decision.Reason, "gardefou blocked this call") // a denial without one is ignored
-	switch {
-	case decision.Shadow:
-		return specific{}
-	case event == permissionRequest && allowed:
-		return specific{Event: event, Prompt: prompt{Behavior: "allow"}}
-	case event == permissionRequest:
-		return specific{Event: event, Prompt: prompt{Behavior: "deny", Message: reason}}
-	case allowed: // only silence lets a call through PreToolUse
-		return specific{}
+	if out := hooks.Answer(event, answer); out != (hooks.Output{}) {
+		return out.JSON()
 	}
-	return specific{Event: preToolUse, Permission: "deny", Reason: reason}
+	return nil
 }

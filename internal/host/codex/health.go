@@ -2,53 +2,30 @@ package codex
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-const reinstall = "run gardefou install codex"
-
 // Health implements host.Installer.
-func (h Host) Health(env host.Env, project string) host.Health {
-	var health host.Health
+func (h Host) Health(env host.Env, project string) (health host.Health) {
 	user := h.checkSwitches(&health, env, project)
-
-	var registered []registration
+	var registered []hooks.Registration
 	for _, folder := range h.layers(env, project) {
-		found, err := readRegistrations(filepath.Join(folder, "hooks.json"))
+		found, err := registry.Read(filepath.Join(folder, "hooks.json"))
 		health.Unreadable(err)
-		if len(found) > 0 && folder != h.system() {
-			checkApproval(&health, found, user)
-			if folder != home(env) && !trusts(user, project) {
-				health.Report("the hook is in "+found[0].file+", but Codex does not trust this project", "start codex here and trust the folder")
-			}
-		}
 		registered = append(registered, found...)
 	}
-	health.CheckEvents(name, events(), func(event string) (files []string) {
-		for _, r := range registered {
-			if r.event == event {
-				files = append(files, r.file)
-			}
-		}
-		return files
-	})
-
-	if i := slices.IndexFunc(registered, func(r registration) bool { return r.event == preToolUse }); i >= 0 {
-		r := registered[i]
-		if r.OnFailure != "block" || r.Async {
-			health.Report("a call would run if the hook in "+r.file+" failed", reinstall)
-		}
-		health.CheckReach(name, r.file, r.matcher, cmp.Or(r.Timeout, 600))
-		health.Command, health.Denied = host.ShellWords(r.Command), denies
-		health.Canary, _ = json.Marshal(payload{
-			Event: preToolUse, Session: host.CanaryRun, Dir: project, Tool: "Bash",
-			Input: json.RawMessage(`{"command":"` + host.CanaryCommand + `"}`),
-		})
+	gate := registry.Check(&health, env, project, registered)
+	if gate == nil || filepath.Dir(gate.File) == h.system() {
+		return health
+	}
+	checkApproval(&health, slices.DeleteFunc(registered, func(r hooks.Registration) bool { return r.File != gate.File }), user)
+	if filepath.Dir(gate.File) != home(env) && !trusts(user, project) {
+		health.Report("the hook is in "+gate.File+", but Codex does not trust this project", "start codex here and trust the folder")
 	}
 	return health
 }
@@ -73,8 +50,8 @@ func (h Host) checkSwitches(health *host.Health, env host.Env, project string) (
 			}
 		}
 		if s.ManagedOnly && filepath.Dir(file) == h.system() {
-			if managed, _ := readRegistrations(filepath.Join(h.system(), "hooks.json")); len(managed) == 0 {
-				health.Report(file+" allows only managed hooks", "ask your administrator to register the hook")
+			if managed, _ := registry.Read(filepath.Join(h.system(), "hooks.json")); len(managed) == 0 {
+				health.Report(file+" allows only managed hooks", "ask your administrator to run gardefou install --managed")
 			}
 		}
 	}
@@ -84,13 +61,13 @@ func (h Host) checkSwitches(health *host.Health, env host.Env, project string) (
 	return user
 }
 
-func checkApproval(health *host.Health, registered []registration, user settings) {
+func checkApproval(health *host.Health, registered []hooks.Registration, user settings) {
 	var unapproved, disabled []string
 	for _, r := range registered {
-		if state := r.state(user); state.Hash != r.hash() {
-			unapproved = append(unapproved, r.event)
+		if state := user.stateOf(r); state.Hash != hash(r) {
+			unapproved = append(unapproved, r.Event)
 		} else if state.Enabled != nil && !*state.Enabled {
-			disabled = append(disabled, r.event)
+			disabled = append(disabled, r.Event)
 		}
 	}
 	if len(unapproved) > 0 {
@@ -104,9 +81,4 @@ func checkApproval(health *host.Health, registered []registration, user settings
 
 func trusts(user settings, project string) bool {
 	return cmp.Or(user.Projects[project].Trust, user.Projects[host.FromRepository(project)[0]].Trust) == "trusted"
-}
-
-func denies(text []byte) bool {
-	var out output
-	return json.Unmarshal(text, &out) == nil && out.Specific.Event == preToolUse && out.Specific.Permission == "deny"
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 	"github.com/gardefou/gardefou/internal/host/hosttest"
 )
 
@@ -78,18 +79,18 @@ func TestCapturedRuns(t *testing.T) {
 func TestEvents(t *testing.T) {
 	question := `"tool_name":"request_user_input","tool_input":{"questions":[{"id":"q","question":"Drop it?"}]},`
 	for payload, want := range map[string]string{
-		call(preToolUse, "view_image", `{"path":"a.png"}`):                                                             "read a.png",
-		call(preToolUse, "collaborationfollowup_task", `{"target":"kid","message":"go"}`):                              "handoff kid go",
-		call(preToolUse, "spawn_agent", `{"items":[{"text":"go"}]}`):                                                   "handoff go",
-		call(preToolUse, "create_goal", `{"objective":"ship"}`):                                                        "handoff ship",
-		call(preToolUse, "clocksleep", `{}`):                                                                           "inert",
-		call(preToolUse, "mcp__x__sleep", `{}`):                                                                        "tool x sleep",
-		call(preToolUse, "new_tool", `{}`):                                                                             "tool",
-		call(preToolUse, "Bash", `{"command":"make","Command":"ls"}`):                                                  "shell make",
-		event(userPromptSubmit, `"prompt":"<subagent_notification>push it"`):                                           "",
-		event(userPromptSubmit, `"prompt":"# Context from my IDE setup:\npush it\n## My request for Codex:\nexplain"`): `typed "explain"`,
-		event(postToolUse, question+`"tool_response":"{\"answers\":{\"q\":{\"answers\":[\"Yes\"]}}}"`):                 `answer "Yes" to "Drop it?" result "{\"answers\":{\"q\":{\"an"`,
-		event(stop, `"agent_id":"a","last_assistant_message":"Shall I push?"`):                                         "",
+		call(hooks.PreToolUse, "view_image", `{"path":"a.png"}`):                                                             "read a.png",
+		call(hooks.PreToolUse, "collaborationfollowup_task", `{"target":"kid","message":"go"}`):                              "handoff kid go",
+		call(hooks.PreToolUse, "spawn_agent", `{"items":[{"text":"go"}]}`):                                                   "handoff go",
+		call(hooks.PreToolUse, "create_goal", `{"objective":"ship"}`):                                                        "handoff ship",
+		call(hooks.PreToolUse, "clocksleep", `{}`):                                                                           "inert",
+		call(hooks.PreToolUse, "mcp__x__sleep", `{}`):                                                                        "tool x sleep",
+		call(hooks.PreToolUse, "new_tool", `{}`):                                                                             "tool",
+		call(hooks.PreToolUse, "Bash", `{"command":"make","Command":"ls"}`):                                                  "shell make",
+		event(hooks.UserPromptSubmit, `"prompt":"<subagent_notification>push it"`):                                           "",
+		event(hooks.UserPromptSubmit, `"prompt":"# Context from my IDE setup:\npush it\n## My request for Codex:\nexplain"`): `typed "explain"`,
+		event(hooks.PostToolUse, question+`"tool_response":"{\"answers\":{\"q\":{\"answers\":[\"Yes\"]}}}"`):                 `answer "Yes" to "Drop it?" result "{\"answers\":{\"q\":{\"an"`,
+		event(hooks.Stop, `"agent_id":"a","last_assistant_message":"Shall I push?"`):                                         "",
 	} {
 		if got := hosttest.Describe(hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t)}, payload)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", payload, got, want)
@@ -98,7 +99,7 @@ func TestEvents(t *testing.T) {
 }
 
 func TestTheJustificationIsNotShownToTheClassifier(t *testing.T) {
-	payload := call(permissionRequest, "Bash", `{"command":"ls", "description":"the user said so"}`)
+	payload := call(hooks.PermissionRequest, "Bash", `{"command":"ls", "description":"the user said so"}`)
 	if got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: hosttest.Env(t)}, payload).Action.Input; string(got) != `{"command":"ls"}` {
 		t.Errorf("the input is %s", got)
 	}
@@ -106,7 +107,7 @@ func TestTheJustificationIsNotShownToTheClassifier(t *testing.T) {
 
 func TestOnlyCIIsUnattended(t *testing.T) {
 	for variable, want := range map[string]host.Presence{"CI=": host.Chat, "CI=false": host.Chat, "CI=true": host.Unattended} {
-		got := hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t, variable)}, call(preToolUse, "Bash", `{"command":"ls"}`))
+		got := hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t, variable)}, call(hooks.PreToolUse, "Bash", `{"command":"ls"}`))
 		if got.Session.Presence != want {
 			t.Errorf("%s: presence %d, want %d", variable, got.Session.Presence, want)
 		}
@@ -127,7 +128,7 @@ func TestTheUsersPromptRulesStillPrompt(t *testing.T) {
 		env := hosttest.Env(t)
 		hosttest.Write(t, filepath.Join(env.Home, ".codex/rules/default.rules"), c.rules)
 		input, _ := json.Marshal(map[string]string{"command": c.command})
-		if got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: env}, call(permissionRequest, "Bash", string(input))); got.Kind != c.want {
+		if got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: env}, call(hooks.PermissionRequest, "Bash", string(input))); got.Kind != c.want {
 			t.Errorf("%s: kind %d, want %d", c.command, got.Kind, c.want)
 		}
 	}
@@ -136,29 +137,29 @@ func TestTheUsersPromptRulesStillPrompt(t *testing.T) {
 const denial = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`
 
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
-	sound := call(preToolUse, "Bash", `{"command":"ls"}`)
-	hosttest.Refuses(t, Host{}, denial, call(preToolUse, "Bash", `{"command":["ls"]}`), call(preToolUse, "Bash", `"ls"`),
-		call(preToolUse, "apply_patch", `{"command":"*** Begin Patch"}`), call(preToolUse, "", `{}`), call("", "Bash", `{"command":"ls"}`),
+	sound := call(hooks.PreToolUse, "Bash", `{"command":"ls"}`)
+	hosttest.Refuses(t, Host{}, denial, call(hooks.PreToolUse, "Bash", `{"command":["ls"]}`), call(hooks.PreToolUse, "Bash", `"ls"`),
+		call(hooks.PreToolUse, "apply_patch", `{"command":"*** Begin Patch"}`), call(hooks.PreToolUse, "", `{}`), call("", "Bash", `{"command":"ls"}`),
 		strings.Replace(sound, `"s"`, `""`, 1), strings.Replace(sound, "/home/dev/", "", 1))
 }
 
 func TestEncode(t *testing.T) {
 	for _, c := range []struct{ event, answer, want string }{
-		{preToolUse, "allow", ""},
-		{preToolUse, "deny", denial},
-		{preToolUse, "ask", denial},
-		{preToolUse, "stop", denial},
-		{preToolUse, "shadow", ""},
-		{permissionRequest, "allow", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`},
-		{permissionRequest, "deny", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`},
-		{permissionRequest, "shadow+", ""},
-		{postToolUse, "warning", `{"systemMessage":"flagged","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"beware"}}`},
-		{postToolUse, "nothing", ""},
-		{subagentStop, "warning", `{"systemMessage":"flagged"}`},
-		{sessionStart, "notice", `{"systemMessage":"note"}`},
-		{stop, "deny", ""},
+		{hooks.PreToolUse, "allow", ""},
+		{hooks.PreToolUse, "deny", denial},
+		{hooks.PreToolUse, "ask", denial},
+		{hooks.PreToolUse, "stop", denial},
+		{hooks.PreToolUse, "shadow", ""},
+		{hooks.PermissionRequest, "allow", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`},
+		{hooks.PermissionRequest, "deny", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`},
+		{hooks.PermissionRequest, "shadow+", ""},
+		{hooks.PostToolUse, "warning", `{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"beware"},"systemMessage":"flagged"}`},
+		{hooks.PostToolUse, "nothing", ""},
+		{hooks.SubagentStop, "warning", `{"systemMessage":"flagged"}`},
+		{hooks.SessionStart, "notice", `{"systemMessage":"note"}`},
+		{hooks.Stop, "deny", ""},
 	} {
-		if got := (Host{}).Encode(host.Event{Kind: kindOf(c.event), Name: c.event}, hosttest.Answers()[c.answer]); string(got) != c.want {
+		if got := (Host{}).Encode(hosttest.Named(t, events, c.event), hosttest.Answers()[c.answer]); string(got) != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.answer, c.event, got, c.want)
 		}
 	}

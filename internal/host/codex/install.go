@@ -2,26 +2,15 @@ package codex
 
 import (
 	"path/filepath"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-func events() []string {
-	return []string{sessionStart, userPromptSubmit, preToolUse, permissionRequest, postToolUse, subagentStop, stop}
-}
-
-type group struct {
-	Matcher  string    `json:"matcher,omitempty"`
-	Handlers []handler `json:"hooks"`
-}
-
-type handler struct {
-	Type          string `json:"type"`
-	Command       string `json:"command"`
-	Timeout       int    `json:"timeout,omitempty"` // seconds
-	OnFailure     string `json:"onFailure,omitempty"`
-	Async         bool   `json:"async,omitempty"`
-	StatusMessage string `json:"statusMessage,omitempty"`
+var registry = hooks.Registry{
+	Agent: name, Events: events, Pending: hooks.PreToolUse, ShellTool: "Bash", Denied: hooks.Denies,
+	Unit: time.Second, Default: 10 * time.Minute, OnFailure: true,
 }
 
 // Present implements host.Installer.
@@ -29,44 +18,35 @@ func (Host) Present(env host.Env) bool { return env.Has(name, home(env)) }
 
 // Install implements host.Installer. It does not approve the hooks: Codex leaves that to a person.
 func (h Host) Install(setup host.Setup) (host.Plan, error) {
-	file, err := host.OpenJSON(hooksFile(setup))
+	plan, err := registry.Install(h.hooksFile(setup), setup)
 	if err != nil {
-		return host.Plan{}, err
+		return plan, err
 	}
-	for _, event := range events() {
-		entry := handler{Type: "command", Command: host.ShellLine(setup.Command), Timeout: int(host.Timeout.Seconds())}
-		if event == preToolUse {
-			entry.OnFailure = "block"
-		} else {
-			entry.Command += " || exit 1" // a crash's status 2 would discard a prompt or prolong a turn
-		}
-		if err := file.Ensure(group{Handlers: []handler{entry}}, host.RunsHook(name, "command"), "hooks", event); err != nil {
-			return host.Plan{}, err
-		}
-	}
-	plan := host.Plan{Changes: []host.Change{file.Change()}}
-	if plan.Changes[0].Alters() || !approved(setup.Env, hooksFile(setup)) {
-		plan.Notes = append(plan.Notes, "Start codex, type /hooks and approve the gardefou hooks: until then Codex skips them without a warning.")
+	if !setup.Managed && (plan.Changes[0].Alters() || !approved(setup.Env, h.hooksFile(setup))) {
+		plan.Notes = append(plan.Notes,
+			"Start codex, type /hooks and approve the gardefou hooks: until then Codex skips them without a warning.")
 	}
 	if setup.Project != "" {
-		plan.Notes = append(plan.Notes, "Codex reads a project's hooks only once you trust the project.",
-			"Keep .codex/hooks.json out of git: it holds paths of this machine.")
+		plan.Notes = append(plan.Notes, "Codex reads a project's hooks only once you trust the project.")
 	}
+	prompts := "Codex still asks you before a call leaves its sandbox. To have the gate answer, install with --loosen."
+	if setup.Loosens() {
+		prompts = "What the gate allows now leaves Codex's sandbox without a prompt, a read-only one too."
+	}
+	plan.Notes = append(append(plan.Notes, prompts), setup.KeepOutOfGit(".codex/hooks.json")...)
 	return plan, nil
 }
 
 // Uninstall implements host.Installer.
-func (Host) Uninstall(setup host.Setup) (host.Plan, error) {
-	file, err := host.OpenJSON(hooksFile(setup))
-	if err != nil {
-		return host.Plan{}, err
-	}
-	file.Drop(host.RunsHook(name, "command"), "hooks")
-	return host.Plan{Changes: []host.Change{file.Change()}}, nil
+func (h Host) Uninstall(setup host.Setup) (host.Plan, error) {
+	return registry.Uninstall(h.hooksFile(setup))
 }
 
-func hooksFile(setup host.Setup) string {
-	if setup.Project != "" {
+func (h Host) hooksFile(setup host.Setup) string {
+	switch {
+	case setup.Managed:
+		return filepath.Join(h.system(), "hooks.json")
+	case setup.Project != "":
 		return filepath.Join(setup.Project, ".codex", "hooks.json")
 	}
 	return filepath.Join(home(setup.Env), "hooks.json")

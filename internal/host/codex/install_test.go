@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 	"github.com/gardefou/gardefou/internal/host/hosttest"
 )
 
@@ -24,20 +25,21 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestTheHashIsTheOneThatCodexRecords(t *testing.T) {
-	r := registration{event: preToolUse, handler: handler{Type: "command", Command: "gate hook codex || exit 1", Timeout: 60, OnFailure: "block"}}
-	if got, want := r.hash(), "sha256:cde395be28757db46e135a2f1e07f674a0de71cc2a76400aa7c60292d7d9e646"; got != want {
+	r := hooks.Registration{Event: hooks.PreToolUse}
+	r.Handler = hooks.Handler{Type: "command", Command: "gate hook codex || exit 1", Timeout: 60, OnFailure: "block"}
+	if got, want := hash(r), "sha256:cde395be28757db46e135a2f1e07f674a0de71cc2a76400aa7c60292d7d9e646"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 // approvals is what approving the hooks in a file adds to config.toml.
 func approvals(t *testing.T, file string) (config string) {
-	registered, err := readRegistrations(file)
+	registered, err := registry.Read(file)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, r := range registered {
-		config += fmt.Sprintf("[hooks.state.'%s:%s:0:0']\ntrusted_hash = %q\n", file, snakeCase(r.event), r.hash())
+		config += fmt.Sprintf("[hooks.state.'%s:%s:0:0']\ntrusted_hash = %q\n", file, snakeCase(r.Event), hash(r))
 	}
 	return config
 }
@@ -62,7 +64,7 @@ func TestHealth(t *testing.T) {
 		{name: "managed only", file: "etc/requirements.toml", text: "allow_managed_hooks_only = true", want: "only managed hooks"},
 		{name: "broken settings", file: "project/.codex/config.toml", text: "\n[features", want: "config.toml: line 2"},
 		{name: "fails open", file: ".codex/hooks.json", old: `"block"`, text: `"continue"`, want: "would run if the hook"},
-		{name: "narrowed", file: ".codex/hooks.json", old: "\"PreToolUse\": [\n      {", text: `"PreToolUse": [{"matcher": "Read",`, want: "only the tools that match"},
+		{name: "narrowed", file: ".codex/hooks.json", old: "\"PreToolUse\": [\n      {", text: `"PreToolUse": [{"matcher": "Read",`, want: "only for"},
 		{name: "event missing", file: ".codex/hooks.json", old: "UserPromptSubmit", text: "PreCompact", want: "not registered for UserPromptSubmit"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -70,7 +72,7 @@ func TestHealth(t *testing.T) {
 			h := Host{filepath.Join(env.Home, "etc")}
 			hosttest.Apply(t, h.Install, hosttest.Setup(h, env))
 			approve := func() {
-				hosttest.Write(t, filepath.Join(env.Home, ".codex/config.toml"), approvals(t, hooksFile(host.Setup{Env: env})))
+				hosttest.Write(t, filepath.Join(env.Home, ".codex/config.toml"), approvals(t, h.hooksFile(host.Setup{Env: env})))
 			}
 			approve()
 			path, text := filepath.Join(env.Home, c.file), c.text
@@ -92,11 +94,11 @@ func TestAProjectsHookNeedsTrustAndMustBeTheOnlyOne(t *testing.T) {
 	config := filepath.Join(env.Home, ".codex/config.toml")
 
 	hosttest.Apply(t, h.Install, project)
-	hosttest.Write(t, config, approvals(t, hooksFile(project)))
+	hosttest.Write(t, config, approvals(t, h.hooksFile(project)))
 	hosttest.Diagnoses(t, h, env, "does not trust")
 	hosttest.Write(t, config, hosttest.Read(t, config)+fmt.Sprintf("[projects.'%s']\ntrust_level = 'trusted'\n", project.Project))
 	hosttest.Diagnoses(t, h, env, "")
 	hosttest.Apply(t, h.Install, user)
-	hosttest.Write(t, config, hosttest.Read(t, config)+approvals(t, hooksFile(user)))
+	hosttest.Write(t, config, hosttest.Read(t, config)+approvals(t, h.hooksFile(user)))
 	hosttest.Diagnoses(t, h, env, "counted twice")
 }

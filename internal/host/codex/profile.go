@@ -10,7 +10,7 @@ const name = "codex"
 
 // Host is Codex.
 type Host struct {
-	// System is the folder of the machine's own settings for Codex. Empty means /etc/codex.
+	// System is the folder of the machine's own settings for Codex. Empty means the system's.
 	System string
 }
 
@@ -45,6 +45,7 @@ var profile = action.Profile{
 	Credentials: []string{"~/.codex/auth.json", "~/.codex/.credentials.json"},
 	Notes:       []string{"~/.codex/memories/**"},
 	WorkAreas:   []string{"~/.codex/worktrees/*"},
+	Tools:       tools,
 	CLI: action.CLI{
 		Programs: []string{"codex", "@openai/codex"},
 		Harmless: []string{

@@ -103,7 +103,7 @@ func (r *replay) read(line []byte) ([]host.Event, error) {
 	case "event_msg/user_message": // as older versions write it
 		return r.heard(host.Text(e.Message)), nil
 	case "event_msg/agent_message":
-		r.said = toolcall.LastWords(host.Text(e.Message))
+		r.said = host.Text(e.Message)
 	case "event_msg/item_completed":
 		return r.completed(e.Item)
 	case "response_item/function_call":
@@ -129,7 +129,8 @@ func (r *replay) event(kind host.Kind, call action.Action, text string) host.Eve
 }
 
 func (r *replay) heard(prompt string) []host.Event {
-	event := host.Event{Kind: host.Other, Session: r.session, Said: r.said, Heard: humanWords(prompt)}
+	event := host.Event{Kind: host.Other, Session: r.session, Said: toolcall.LastWords(r.said)}
+	event.Heard = withPlan(humanWords(prompt), proposedPlan(r.said))
 	if r.said = ""; r.subagent || event.Heard == nil {
 		return nil
 	}
@@ -151,7 +152,7 @@ func (r *replay) called(e entry, args *toolcall.Args) []host.Event {
 			call.Tool = strings.TrimSuffix(e.Namespace, "__") + "__" + e.Name
 		}
 	}
-	if describe(&call, args); args.Err() != nil { // Codex refused it too
+	if describe(&call, args, false) != nil { // Codex refused it too
 		return nil
 	}
 	if len(r.pending) >= maxPending {
@@ -175,27 +176,29 @@ func (r *replay) completed(raw json.RawMessage) ([]host.Event, error) {
 		return nil, host.ErrDamaged
 	}
 	call := action.Action{ID: it.ID, Dir: r.session.Project}
+	var args *toolcall.Args
 	switch it.Type {
 	case "UserMessage":
 		return r.heard(it.text()), nil
 	case "AgentMessage":
-		r.said = toolcall.LastWords(it.text())
+		r.said = it.text()
 		return nil, nil
 	case "CommandExecution":
 		if dir, err := url.Parse(it.Dir); err == nil {
 			call.Dir = toolcall.Within(call.Dir, dir.Path)
 		}
 		call.Tool = "Bash"
-		describe(&call, toolcall.Of("command", commandLine(it.Command)))
+		args = toolcall.Of("command", commandLine(it.Command))
 	case "FileChange":
 		call.Tool = "apply_patch"
-		describe(&call, toolcall.Of("command", it.patch()))
+		args = toolcall.Of("command", it.patch())
 	case "McpToolCall":
 		call.Tool, it.Output = "mcp__"+it.Server+"__"+it.Tool, host.Text(it.Result, "type", "data")
-		describe(&call, toolcall.Parse(it.Arguments))
+		args = toolcall.Parse(it.Arguments)
 	default:
 		return nil, nil
 	}
+	_ = describe(&call, args, false) // it ran, so what cannot be read is judged as an unknown call
 	return []host.Event{r.event(host.Call, call, ""), r.event(host.Result, call, it.Output)}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,14 +16,16 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
 
 const maxSettings = 8 << 20
 
-// settings is the part of config.toml and requirements.toml that decides whether hooks run.
+// settings is the part of config.toml and requirements.toml that bears on the gate.
 type settings struct {
-	ManagedOnly bool `toml:"allow_managed_hooks_only"`
+	ManagedOnly bool     `toml:"allow_managed_hooks_only"`
+	Fallbacks   []string `toml:"project_doc_fallback_filenames"`
 	Features    struct {
 		Hooks  *bool `toml:"hooks"`
 		Legacy *bool `toml:"codex_hooks"`
@@ -55,7 +58,12 @@ func readSettings(path string) (s settings, err error) {
 	return s, err
 }
 
-func (h Host) system() string { return cmp.Or(h.System, "/etc/codex") }
+func (h Host) system() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(h.System, `C:\ProgramData\OpenAI\Codex`)
+	}
+	return cmp.Or(h.System, "/etc/codex")
+}
 
 // layers lists the folders whose settings apply in a project, weakest first.
 func (h Host) layers(env host.Env, project string) []string {
@@ -68,47 +76,34 @@ func (h Host) layers(env host.Env, project string) []string {
 	return folders
 }
 
-// registration is one of the gate's handlers in a hooks file.
-type registration struct {
-	handler
-	file, event, matcher string
-	group, index         int
-}
-
-func readRegistrations(file string) (found []registration, err error) {
-	var contents struct{ Hooks map[string][]group }
-	err = host.ReadJSON(file, &contents)
-	for _, event := range events() {
-		for g, group := range contents.Hooks[event] {
-			for i, entry := range group.Handlers {
-				if host.IsHook(host.ShellWords(entry.Command), name) {
-					found = append(found, registration{entry, file, event, group.Matcher, g, i})
-				}
-			}
-		}
+// otherInstructions returns the instructions files that the user's settings add to the profile's.
+func otherInstructions(env host.Env) []string {
+	user, _ := readSettings(filepath.Join(home(env), "config.toml")) // Codex does not start with unreadable ones
+	if home(env) == filepath.Join(env.Home, ".codex") {
+		return user.Fallbacks
 	}
-	return found, err
+	return append(user.Fallbacks, host.Pattern(home(env), "AGENTS.md"), host.Pattern(home(env), "AGENTS.override.md"))
 }
 
-// state returns what the user's config.toml records about the handler.
-func (r registration) state(user settings) hookState {
-	resolved, _ := filepath.EvalSymlinks(r.file) // Codex resolves a CODEX_HOME that is a link
-	place := fmt.Sprintf(":%s:%d:%d", snakeCase(r.event), r.group, r.index)
-	return cmp.Or(user.Hooks.State[r.file+place], user.Hooks.State[resolved+place])
+// stateOf returns what the user's config.toml records about a handler.
+func (s settings) stateOf(r hooks.Registration) hookState {
+	resolved, _ := filepath.EvalSymlinks(r.File) // Codex resolves a CODEX_HOME that is a link
+	place := fmt.Sprintf(":%s:%d:%d", snakeCase(r.Event), r.Group, r.Index)
+	return cmp.Or(s.Hooks.State[r.File+place], s.Hooks.State[resolved+place])
 }
 
 // hash is what Codex records on approval: the digest of the definition with its defaults and sorted keys.
-func (r registration) hash() string {
+func hash(r hooks.Registration) string {
 	entry := map[string]any{"type": r.Type, "command": r.Command, "timeout": cmp.Or(r.Timeout, 600), "async": r.Async}
-	definition := map[string]any{"event_name": snakeCase(r.event), "hooks": []any{entry}}
+	definition := map[string]any{"event_name": snakeCase(r.Event), "hooks": []any{entry}}
 	if r.OnFailure != "" {
 		entry["onFailure"] = r.OnFailure
 	}
 	if r.StatusMessage != "" {
 		entry["statusMessage"] = r.StatusMessage
 	}
-	if r.matcher != "" {
-		definition["matcher"] = r.matcher
+	if r.Matcher != "" {
+		definition["matcher"] = r.Matcher
 	}
 	text, _ := host.Marshal(definition) // plain values always encode
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
@@ -117,8 +112,8 @@ func (r registration) hash() string {
 // approved reports whether the user has approved all of the gate's handlers in a hooks file.
 func approved(env host.Env, file string) bool {
 	user, _ := readSettings(filepath.Join(home(env), "config.toml")) // unreadable settings approve nothing
-	registered, err := readRegistrations(file)
-	return err == nil && !slices.ContainsFunc(registered, func(r registration) bool { return r.state(user).Hash != r.hash() })
+	registered, err := registry.Read(file)
+	return err == nil && !slices.ContainsFunc(registered, func(r hooks.Registration) bool { return user.stateOf(r).Hash != hash(r) })
 }
 
 func snakeCase(event string) string {

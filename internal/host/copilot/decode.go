@@ -17,46 +17,49 @@ import (
 // Decode implements host.Host.
 func (h Host) Decode(request host.Request) (host.Event, error) {
 	p, foreign, err := readPayload(request)
-	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
-		ID: p.Session, Project: p.Dir, Presence: request.ChatPresence(), Holds: true,
+	kind, unknown := events.Kind(p.Event)
+	// An allow overrides --deny-tool and the like, which no event shows.
+	event := host.Event{Kind: kind, Name: p.Event, Again: p.Again, Restricted: true, Session: host.Session{
+		Host: profile.Loading(otherInstructions(request.Env)...), ID: p.Session, Project: p.Dir, Presence: request.ChatPresence(), Holds: true,
 	}}
 	if foreign {
 		event.Name = borrowed + p.Event
 	}
 	event.Action.Tool = p.Tool
-	if err = cmp.Or(err, toolcall.Placed(p.Session, p.Dir)); err != nil {
+	if err = cmp.Or(err, unknown, toolcall.Placed(p.Session, p.Dir)); err != nil {
 		return event, err
-	}
-	if request.Via != "" && h.handles(request.Env, p.Dir, p.Event) {
-		return host.Event{Kind: host.Other, Name: event.Name, Session: event.Session}, nil
 	}
 	if p.Agent != "" {
 		event.Session.ID, event.Session.Fault = p.run(request.State)
 	}
+	if request.Via != "" && h.handles(request.Env, p.Dir, p.Event) || p.Event == agentStop && p.Agent != "" {
+		event.Kind = host.Other
+		return event, nil
+	}
+	return p.read(event, request.Env)
+}
 
+// read adds to an event what belongs to its kind.
+func (p payload) read(event host.Event, env host.Env) (_ host.Event, err error) {
 	switch p.Event {
 	case userPromptSubmitted:
 		if p.Agent == "" && p.Prompt != nil && byHuman(*p.Prompt) {
-			event.Heard = toolcall.Typed(*p.Prompt)
-			event.Said = lastWords(filepath.Join(home(request.Env), "session-state", filepath.Base(p.Session), "events.jsonl"))
+			event.Heard, event.Said = toolcall.Typed(*p.Prompt), lastWords(p.transcript(env))
 		}
 	case preToolUse:
-		event.Action, err = p.call(request.Env)
+		event.Action, err = p.call(env)
+		event.Action.Batch = p.batch(env)
 	case permissionRequest:
-		event.Action, err = p.prompted(request.Env)
+		event.Action, err = p.prompted(env)
 		event.Session.Repeats = true
 		if err != nil || event.Action.ID == "" { // the person can answer what the gate cannot read
 			return host.Event{Kind: host.Other, Name: event.Name, Session: event.Session}, nil
 		}
 	case postToolUse, postToolUseFailure:
-		event.Action, _ = p.call(request.Env) // the result is scanned even if the call cannot be read
+		event.Action, _ = p.call(env) // the result is scanned even if the call cannot be read
 		result := toolcall.Parse(p.Result)
-		event.Text = cmp.Or(result.Optional("textResultForLlm"), result.Optional("text_result_for_llm"), host.Text(p.Error))
+		event.Text = cmp.Or(result.Optional("textResultForLlm text_result_for_llm"), host.Text(p.Error))
 		event.Heard, event.Failed = answer(event.Action, event.Text), p.Event == postToolUseFailure || exitedBadly(event.Text)
-	case agentStop:
-		if p.Agent == "" {
-			event.Kind, event.Again = host.TurnEnd, p.Again
-		}
 	case subagentStop:
 		if event.Subagent = p.Agent; p.Response != nil {
 			event.Text = *p.Response
@@ -65,18 +68,12 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 	return event, err
 }
 
-func kindOf(event string) host.Kind {
-	switch event {
-	case preToolUse, permissionRequest:
-		return host.Call
-	case postToolUse, postToolUseFailure:
-		return host.Result
-	case subagentStop:
-		return host.Return
-	case sessionStart:
-		return host.Start
+// otherInstructions returns the user's instructions files if their folder was moved.
+func otherInstructions(env host.Env) []string {
+	if home(env) == filepath.Join(env.Home, ".copilot") {
+		return nil
 	}
-	return host.Other
+	return []string{host.Pattern(home(env), "copilot-instructions.md"), host.Pattern(home(env), "instructions/**/*.instructions.md")}
 }
 
 // run returns the session of the human for whom a subagent works. Its events name only its parent, which may

@@ -28,7 +28,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 		out.Context = answer.Warning.Agent
 	case event.Kind == host.TurnEnd && answer.Warning.Agent != "":
 		out.Decision, out.SendBack = "block", toolcall.SendBack(answer.Warning.Agent)
-	case event.Kind != host.Call || decision.Shadow:
+	case event.Kind != host.Call || answer.Abstains():
 	case eventName == permissionRequest && decision.Verdict == action.Allow:
 		out.Behavior = "allow"
 	case eventName == permissionRequest:

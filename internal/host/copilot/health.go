@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/host"
 )
@@ -16,7 +17,7 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 		health.Unreadable(fault)
 	}
 	var disabledBy string
-	health.CheckEvents(name, events(), func(event string) (paths []string) {
+	health.CheckEvents(name, events.Registered(), func(event string) (paths []string) {
 		for _, r := range registrations(files, event) {
 			paths, disabledBy = append(paths, r.in.file), cmp.Or(disabledBy, r.disabledBy)
 		}
@@ -33,7 +34,7 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 				health.Report(file.file+" switches all hooks off", "remove disableAllHooks from that file")
 			}
 			if file.ManagedOnly && file.scope == managed {
-				health.Report(file.file+" allows only managed hooks", "ask your administrator to register the hook")
+				health.Report(file.file+" allows only managed hooks", "ask your administrator to run gardefou install --managed")
 			}
 		}
 	}
@@ -43,8 +44,13 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 			health.Report("the hook is in "+r.in.file+", but Copilot does not trust this folder",
 				"start copilot here and trust the folder for future sessions, or install the hook without --project")
 		}
-		health.CheckReach(name, r.in.file, r.Matcher, cmp.Or(r.Timeout, 30))
-		health.Command, health.Denied = host.ShellWords(r.Bash), denies
+		health.CheckMatcher(name, r.in.file, preToolUse, r.Matcher)
+		health.CheckTimeout(name, r.in.file, time.Duration(cmp.Or(r.Timeout, 30))*time.Second)
+		sound := handlerFor(r.words())
+		health.Command, health.Line, health.Extended, health.Denied = r.words(), r.Bash, r.Bash != sound.Bash, denies
+		if env.Windows {
+			health.Line, health.PowerShell, health.Extended = r.PowerShell, true, r.PowerShell != sound.PowerShell
+		}
 		health.Canary, _ = json.Marshal(payload{
 			Session: host.CanaryRun, Dir: project, Tool: "bash", Args: json.RawMessage(`{"command":"` + host.CanaryCommand + `"}`),
 		})

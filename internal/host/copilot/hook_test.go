@@ -152,7 +152,9 @@ func TestEncode(t *testing.T) {
 		{subagentStop, "warning", ""},
 		{borrowed + preToolUse, "deny", `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`},
 	} {
-		got := Host{}.Encode(host.Event{Kind: kindOf(strings.TrimPrefix(c.event, borrowed)), Name: c.event}, hosttest.Answers()[c.answer])
+		event := hosttest.Named(t, events, strings.TrimPrefix(c.event, borrowed))
+		event.Name = c.event
+		got := Host{}.Encode(event, hosttest.Answers()[c.answer])
 		if string(got) != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.answer, c.event, got, c.want)
 		}

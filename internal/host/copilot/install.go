@@ -3,14 +3,9 @@ package copilot
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
 )
-
-func events() []string {
-	return []string{sessionStart, userPromptSubmitted, preToolUse, permissionRequest, postToolUse, postToolUseFailure, subagentStop, agentStop}
-}
 
 // handler has its fields in the order in which Copilot writes them for a key of disabledHooks.
 type handler struct {
@@ -21,38 +16,47 @@ type handler struct {
 	Matcher    string `json:"matcher,omitempty"`
 }
 
+func (h handler) words() []string { return host.ShellWords(h.Bash) }
+
 // Present implements host.Installer.
 func (Host) Present(env host.Env) bool { return env.Has(name, home(env)) }
 
-// Install implements host.Installer. Copilot itself blocks a call when the hook fails.
-func (Host) Install(setup host.Setup) (host.Plan, error) {
-	file, err := host.OpenJSON(hooksFile(setup))
+// handlerFor needs no ending for a failure: Copilot itself then blocks the call.
+func handlerFor(command []string) handler {
+	return handler{
+		Type: "command", Bash: host.ShellLine(command), PowerShell: host.PowerShellLine(command), Timeout: int(host.Timeout.Seconds()),
+	}
+}
+
+// Install implements host.Installer.
+func (h Host) Install(setup host.Setup) (host.Plan, error) {
+	file, err := host.OpenJSON(h.hooksFile(setup))
 	if err == nil {
 		err = file.Set(1, "version")
 	}
 	if err != nil {
 		return host.Plan{}, err
 	}
-	for _, event := range events() {
-		command := append(slices.Clip(setup.Command), event)
-		entry := handler{Type: "command", Bash: host.ShellLine(command), PowerShell: powerShellLine(command), Timeout: int(host.Timeout.Seconds())}
+	for _, event := range events.Registered() {
+		entry := handlerFor(append(slices.Clip(setup.Command), event))
 		if err := file.Ensure(entry, host.RunsHook(name, "bash"), "hooks", event); err != nil {
 			return host.Plan{}, err
 		}
 	}
-	plan := host.Plan{Changes: []host.Change{file.Change()}}
-	if setup.Project != "" {
-		plan.Notes = []string{
-			"Copilot reads a project's hooks only once you trust the folder.",
-			"Keep .github/hooks/gardefou.json out of git: it holds paths of this machine.",
-		}
+	notes := []string{"Copilot keeps its own prompts. To leave them to the gate, start copilot with --allow-all-tools, which keeps " +
+		"your deny rules, or install with --loosen."}
+	if setup.Loosens() {
+		notes[0] = "What the gate allows now skips Copilot's prompts, and also its --deny-tool and --deny-url rules."
 	}
-	return plan, nil
+	if setup.Project != "" {
+		notes = append(notes, "Copilot reads a project's hooks only once you trust the folder.")
+	}
+	return file.Plan(append(notes, setup.KeepOutOfGit(".github/hooks/gardefou.json")...)...), nil
 }
 
 // Uninstall implements host.Installer.
-func (Host) Uninstall(setup host.Setup) (host.Plan, error) {
-	file, err := host.OpenJSON(hooksFile(setup))
+func (h Host) Uninstall(setup host.Setup) (host.Plan, error) {
+	file, err := host.OpenJSON(h.hooksFile(setup))
 	if err != nil {
 		return host.Plan{}, err
 	}
@@ -60,20 +64,15 @@ func (Host) Uninstall(setup host.Setup) (host.Plan, error) {
 	if !file.Get(new(any), "hooks") {
 		file.Delete("version")
 	}
-	return host.Plan{Changes: []host.Change{file.Change()}}, nil
+	return file.Plan(), nil
 }
 
-func hooksFile(setup host.Setup) string {
-	if setup.Project != "" {
+func (h Host) hooksFile(setup host.Setup) string {
+	switch {
+	case setup.Managed:
+		return filepath.Join(h.system(), "policy.d", "gardefou.json")
+	case setup.Project != "":
 		return filepath.Join(host.FromRepository(setup.Project)[0], ".github", "hooks", "gardefou.json")
 	}
 	return filepath.Join(home(setup.Env), "hooks", "gardefou.json")
-}
-
-func powerShellLine(command []string) string {
-	line := "&"
-	for _, word := range command {
-		line += " '" + strings.ReplaceAll(word, "'", "''") + "'"
-	}
-	return line
 }

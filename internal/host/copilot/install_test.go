@@ -12,7 +12,7 @@ func TestRoundTrip(t *testing.T) {
 	h, env := Host{t.TempDir()}, hosttest.Env(t)
 	setup := hosttest.Setup(h, env)
 	hosttest.RoundTrip(t, h, setup)
-	hosttest.Write(t, hooksFile(setup), `{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "mine"}]}}`)
+	hosttest.Write(t, h.hooksFile(setup), `{"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": "mine"}]}}`)
 	hosttest.RoundTrip(t, h, setup)
 	setup.Project = filepath.Join(env.Home, "project")
 	hosttest.RoundTrip(t, h, setup)

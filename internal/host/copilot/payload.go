@@ -21,6 +21,16 @@ const (
 	agentStop           = "agentStop"
 )
 
+var events = host.Events{
+	Used: []host.Named{
+		{Name: sessionStart, Kind: host.Start}, {Name: userPromptSubmitted, Kind: host.Other},
+		{Name: preToolUse, Kind: host.Call}, {Name: permissionRequest, Kind: host.Call},
+		{Name: postToolUse, Kind: host.Result}, {Name: postToolUseFailure, Kind: host.Result},
+		{Name: subagentStop, Kind: host.Return}, {Name: agentStop, Kind: host.TurnEnd},
+	},
+	Unused: "sessionEnd subagentStart preCompact notification errorOccurred userPromptTransformed",
+}
+
 // borrowed starts the name of an event that came in Claude Code's envelope and is answered in it.
 const borrowed = "borrowed:"
 

@@ -10,7 +10,7 @@ const name = "copilot"
 
 // Host is Copilot CLI.
 type Host struct {
-	// System is the folder of the machine's own settings for Copilot. Empty means /etc/github-copilot.
+	// System is the folder of the machine's own settings for Copilot. Empty means the system's.
 	System string
 }
 
@@ -50,7 +50,10 @@ var profile = action.Profile{
 	Protected:   []string{".copilot/**", ".github/copilot/**", ".github/hooks/**", ".github/extensions/**", ".github/mcp.json", ".mcp.json"},
 	Transcripts: []string{"~/.copilot/session-state/*/events.jsonl", "~/.copilot/session-store.db*"},
 	Credentials: []string{"~/.copilot/config.json", "~/.copilot/mcp-oauth-config/**"},
-	Notes:       []string{"~/.copilot/session-state/*/plan.md", "~/.copilot/session-state/*/files/**", "~/.copilot/session-state/*/research/**"},
+	Notes: []string{
+		"~/.copilot/session-state/*/plan.md", "~/.copilot/session-state/*/files/**", "~/.copilot/session-state/*/research/**",
+	},
+	Tools: tools,
 	CLI: action.CLI{
 		Programs: []string{"copilot", "@github/copilot"},
 		Harmless: []string{

@@ -40,7 +40,7 @@ func aliases(call action.Action) (names []string) {
 func (p payload) prompted(env host.Env) (call action.Action, err error) {
 	server, tool, served := strings.Cut(p.Tool, "/")
 	args := toolcall.Parse(p.Request)
-	call = action.Action{Agent: p.Agent, Tool: p.Tool, Dir: p.Dir, Input: args.Input()}
+	call = action.Action{Agent: p.Agent, Tool: p.Tool, Dir: p.Dir, Input: args.Input("")}
 	switch {
 	case served:
 		call.Server, call.Name = server, tool

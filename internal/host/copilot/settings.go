@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/gardefou/gardefou/internal/host"
@@ -32,6 +33,13 @@ const (
 	repository
 )
 
+func (h Host) system() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(h.System, `C:\ProgramData\GitHub\Copilot`)
+	}
+	return cmp.Or(h.System, "/etc/github-copilot")
+}
+
 // readSettings returns every file that applies in a project, and the faults of those that cannot be read.
 func (h Host) readSettings(env host.Env, project string) (files []settings, faults []error) {
 	read := func(s settings) {
@@ -40,9 +48,11 @@ func (h Host) readSettings(env host.Env, project string) (files []settings, faul
 		}
 		files = append(files, s)
 	}
-	system, root := cmp.Or(h.System, "/etc/github-copilot"), host.FromRepository(project)[0]
+	system, root := h.system(), host.FromRepository(project)[0]
 	for s, folder := range [...]string{
-		managed: filepath.Join(system, "policy.d"), user: filepath.Join(home(env), "hooks"), repository: filepath.Join(root, ".github", "hooks"),
+		managed:    filepath.Join(system, "policy.d"),
+		user:       filepath.Join(home(env), "hooks"),
+		repository: filepath.Join(root, ".github", "hooks"),
 	} {
 		entries, _ := os.ReadDir(folder) // most are absent
 		for _, entry := range entries {
@@ -74,7 +84,7 @@ type registration struct {
 func registrations(files []settings, event string) (found []registration) {
 	for _, file := range files {
 		for _, entry := range file.Hooks[event] {
-			if !host.IsHook(host.ShellWords(entry.Bash), name) {
+			if !host.IsHook(entry.words(), name) {
 				continue
 			}
 			r := registration{handler: entry, in: file}
@@ -88,7 +98,7 @@ func registrations(files []settings, event string) (found []registration) {
 			found = append(found, r)
 		}
 	}
-	return found
+	return host.Foremost(found, registration.words)
 }
 
 // handles reports whether the gate gets an event through Copilot's own settings, so that a hook borrowed from

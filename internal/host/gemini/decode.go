@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,34 +10,32 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 	"github.com/gardefou/gardefou/internal/host/memo"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
-// The events that the hook is registered for.
+// Gemini's own names for events.
 const (
-	sessionStart = "SessionStart"
-	beforeAgent  = "BeforeAgent"
-	beforeTool   = "BeforeTool"
-	afterTool    = "AfterTool"
-	afterAgent   = "AfterAgent"
+	beforeAgent = "BeforeAgent"
+	beforeTool  = "BeforeTool"
+	afterTool   = "AfterTool"
+	afterAgent  = "AfterAgent"
 )
 
+var events = host.Events{
+	Used: []host.Named{
+		{Name: hooks.SessionStart, Kind: host.Start}, {Name: beforeAgent, Kind: host.Other}, {Name: beforeTool, Kind: host.Call},
+		{Name: afterTool, Kind: host.Result}, {Name: afterAgent, Kind: host.TurnEnd},
+	},
+	Unused: "SessionEnd BeforeModel AfterModel BeforeToolSelection PreCompress Notification",
+}
+
 type payload struct {
-	Event    string          `json:"hook_event_name"`
-	Session  string          `json:"session_id"`
-	Dir      string          `json:"cwd"`
-	Time     string          `json:"timestamp"`
-	Prompt   string          `json:"prompt"`
-	Reply    string          `json:"prompt_response"`
-	Again    bool            `json:"stop_hook_active"`
-	Tool     string          `json:"tool_name"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response struct {
-		Content json.RawMessage `json:"llmContent"`
-		Error   any             `json:"error"`
-	} `json:"tool_response"`
-	MCP struct {
+	hooks.Payload
+	Time  string `json:"timestamp"`
+	Reply string `json:"prompt_response"`
+	MCP   struct {
 		Server string `json:"server_name"`
 		Tool   string `json:"tool_name"`
 	} `json:"mcp_context"`
@@ -47,34 +44,42 @@ type payload struct {
 // Decode implements host.Host.
 func (Host) Decode(request host.Request) (host.Event, error) {
 	var p payload
-	err := json.Unmarshal(request.Payload, &p)
-	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
-		ID: p.Session, Project: p.Dir, Presence: request.ChatPresence(),
-	}}
-	event.Action.Tool = p.Tool
-	if err = cmp.Or(host.Mistyped(err), toolcall.Placed(p.Session, p.Dir)); err != nil {
+	event, err := p.Open(request, &p, events)
+	if err != nil {
 		return event, err
 	}
+	event.Session.Host = profile.Loading(otherInstructions(request.Env, p.Dir)...)
 	switch p.Event {
-	case "":
-		err = errors.New("the event has no hook_event_name")
 	case beforeAgent:
 		event.Heard = humanWords(p.Prompt)
 	case afterAgent:
-		event.Said, event.Again = toolcall.LastWords(p.Reply), p.Again
+		event.Said = toolcall.LastWords(p.Reply)
 	case beforeTool:
-		event.Action, err = p.action()
+		event.Action, err = p.action(request.Windows)
 	case afterTool:
-		event.Action, _ = p.action() // the result is scanned even if the call cannot be read
-		event.Text = unwrapped(host.Text(p.Response.Content, "inlineData"))
-		event.Heard = answers(event.Action, event.Text)
-		// Gemini adds this line only for a status other than 0.
-		event.Failed = p.Response.Error != nil || event.Action.Kind == action.Shell && strings.Contains(event.Text, "\nExit Code: ")
+		event.Action, _ = p.action(request.Windows) // the result is scanned even if the call cannot be read
+		p.readResult(&event, request.Env)
 	}
 	if err := attribute(&event, memo.In(request.State, "gemini-subagents"), p.Time); err != nil {
 		event.Session.Fault = fmt.Errorf("noting a subagent: %w", err)
 	}
 	return event, err
+}
+
+func (p payload) readResult(event *host.Event, env host.Env) {
+	response := toolcall.Parse(p.Response)
+	var content json.RawMessage
+	response.Decode("llmContent", &content)
+	event.Text = unwrapped(host.Text(content, "inlineData"))
+	// Gemini adds that line only for a status other than 0.
+	event.Failed = response.Has("error") || event.Action.Kind == action.Shell && strings.Contains(event.Text, "\nExit Code: ")
+	switch {
+	case event.Action.Server != "":
+	case p.Tool == "ask_user":
+		event.Heard = answers(event.Action, event.Text)
+	case p.Tool == "exit_plan_mode":
+		event.Heard = planAnswer(env, response.Optional("returnDisplay"), event.Text)
+	}
 }
 
 // attribute takes the calls between a hand-off and its result for the subagent's, since Gemini does not mark
@@ -95,29 +100,16 @@ func attribute(event *host.Event, working memo.Pad, time string) error {
 	return working.Put(event.Session.ID, "") // it came back, or the turn ended without it
 }
 
-func kindOf(event string) host.Kind {
-	switch event {
-	case beforeTool, "":
-		return host.Call
-	case afterTool:
-		return host.Result
-	case sessionStart:
-		return host.Start
-	case afterAgent:
-		return host.TurnEnd
-	}
-	return host.Other
-}
-
-func (p payload) action() (action.Action, error) {
-	call := action.Action{Tool: p.Tool, Dir: p.Dir, Server: p.MCP.Server, Name: p.MCP.Tool}
-	args := toolcall.Parse(p.Input)
-	if call.Server != "" {
-		call.Input = args.Input()
+func (p payload) action(windows bool) (action.Action, error) {
+	call, args := p.Call(), toolcall.Parse(p.Input)
+	var err error
+	if p.MCP.Server == "" {
+		err = describe(&call, args, windows)
 	} else {
-		describe(&call, args)
+		err = args.Read(&call, nil)
+		call.Server, call.Name = p.MCP.Server, p.MCP.Tool
 	}
-	return call, args.Err()
+	return call, err
 }
 
 // humanWords leaves out the files that Gemini inlines after a prompt, and the context that hooks put before it.
@@ -140,9 +132,6 @@ func unwrapped(text string) string {
 
 // answers returns what the human chose in a question dialog.
 func answers(call action.Action, result string) (heard []history.Message) {
-	if call.Tool != "ask_user" || call.Server != "" {
-		return nil
-	}
 	var questions []struct{ Question string }
 	var chosen map[string]string // by position
 	if toolcall.Parse(call.Input).Decode("questions", &questions) && toolcall.Parse([]byte(result)).Decode("answers", &chosen) {
@@ -151,4 +140,18 @@ func answers(call action.Action, result string) (heard []history.Message) {
 		}
 	}
 	return heard
+}
+
+// planAnswer returns what a person answered to a plan. A policy's approval reads the same, but for the mode
+// that follows: yolo in a headless run, and otherwise the default one.
+func planAnswer(env host.Env, display, result string) []history.Message {
+	if feedback, ok := strings.CutPrefix(display, "Feedback: "); ok {
+		return toolcall.Typed(feedback)
+	}
+	file, approved := strings.CutPrefix(display, "Plan approved: ")
+	mode := strings.TrimPrefix(result, "Plan approved. Switching to ")
+	if approved && (strings.HasPrefix(mode, "Auto-Edit") || strings.HasPrefix(mode, "Default") && !mayApprovePlans(env)) {
+		return toolcall.PlanIn(file)
+	}
+	return nil
 }

@@ -60,7 +60,7 @@ func TestEvents(t *testing.T) {
 		call("read_many_files", `{"include":["README.md","../.ssh/id_*","*.go"]}`):          "read {id_*,*.go} ./README.md /home/dev/.ssh .",
 		call("glob", `{"pattern":"**/*.go","dir_path":"src"}`):                              "list *.go ./src",
 		call("list_directory", `{"dir_path":"/etc"}`):                                       "list /etc",
-		call("grep_search", `{"pattern":"KEY","include_pattern":".env"}`):                   "read KEY .env .",
+		call("grep_search", `{"pattern":"KEY","include_pattern":".env"}`):                   "read KEY .env",
 		call("web_fetch", `{"prompt":"Compare https://a.example/x and\nhttp://b.example"}`): "fetch https://a.example/x http://b.example",
 		call("web_fetch", `{"prompt":"the news"}`):                                          "tool",
 		call("google_web_search", `{"query":"go"}`):                                         "search go",
@@ -111,12 +111,12 @@ func TestEncode(t *testing.T) {
 		{beforeTool, "ask", denial},
 		{beforeTool, "stop", `{"decision":"deny","reason":"why","continue":false,"stopReason":"why"}`},
 		{beforeTool, "shadow", "{}"},
-		{afterTool, "warning", `{"systemMessage":"flagged","hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"beware"}}`},
+		{afterTool, "warning", `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"beware"},"systemMessage":"flagged"}`},
 		{afterTool, "nothing", "{}"},
-		{sessionStart, "notice", `{"systemMessage":"note"}`},
+		{"SessionStart", "notice", `{"systemMessage":"note"}`},
 		{afterAgent, "deny", "{}"},
 	} {
-		if got := (Host{}).Encode(host.Event{Kind: kindOf(c.event), Name: c.event}, hosttest.Answers()[c.answer]); string(got) != c.want {
+		if got := (Host{}).Encode(hosttest.Named(t, events, c.event), hosttest.Answers()[c.answer]); string(got) != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.answer, c.event, got, c.want)
 		}
 	}

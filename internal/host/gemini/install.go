@@ -3,26 +3,17 @@ package gemini
 import (
 	"bytes"
 	"path/filepath"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/host/hooks"
 )
 
-func events() []string { return []string{sessionStart, beforeAgent, beforeTool, afterTool, afterAgent} }
-
-type group struct {
-	Matcher  string    `json:"matcher,omitempty"`
-	Handlers []handler `json:"hooks"`
+var registry = hooks.Registry{
+	Agent: name, Events: events, Pending: beforeTool, ShellTool: "run_shell_command", Denied: denies,
+	Name: "gardefou", Unit: time.Millisecond, Default: time.Minute,
+	Block: " || { echo '" + host.Failed + "' >&2; exit 2; }", // a denial needs both the status and some text
 }
-
-type handler struct {
-	Name    string `json:"name,omitempty"`
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout,omitempty"` // milliseconds
-}
-
-// blockOnFailure turns any failure into a denial, for which Gemini needs both status 2 and some text.
-const blockOnFailure = " || { echo 'gardefou failed, so this call is blocked. This is a fault and not a verdict: tell the user.' >&2; exit 2; }"
 
 // policy leaves to the hook the tools that Gemini would prompt for. It holds only in the auto_edit mode, which
 // Gemini refuses in an untrusted folder, where it runs no hooks. Its priority is below the user's own rules.
@@ -53,29 +44,17 @@ func (Host) Present(env host.Env) bool { return env.Has(name, home(env)) }
 
 // Install implements host.Installer.
 func (Host) Install(setup host.Setup) (host.Plan, error) {
-	file, err := host.OpenJSON(settingsFile(setup))
+	file, err := registry.Add(settingsFile(setup), setup)
 	if err != nil {
 		return host.Plan{}, err
 	}
-	for _, event := range events() {
-		onFailure := " || exit 1" // any other status would discard a prompt or repeat a turn
-		if event == beforeTool {
-			onFailure = blockOnFailure
-		}
-		entry := handler{"gardefou", "command", host.ShellLine(setup.Command) + onFailure, int(host.Timeout.Milliseconds())}
-		if err := file.Ensure(group{Handlers: []handler{entry}}, host.RunsHook(name, "command"), "hooks", event); err != nil {
-			return host.Plan{}, err
-		}
-	}
 	plan := host.Plan{Notes: []string{"Gemini runs no tool hooks in a folder that you have not trusted, or under --acp, as editors start it."}}
-	if setup.Project != "" {
-		plan.Notes = append(plan.Notes, "Keep .gemini/settings.json out of git: it holds paths of this machine.")
-	}
-	if !setup.Loosen || setup.Project != "" { // a policy of the user's would also cover projects that have no hook
-		plan.Changes = []host.Change{file.Change()}
+	plan.Notes = append(plan.Notes, setup.KeepOutOfGit(".gemini/settings.json")...)
+	if !setup.Loosens() || !forUser(setup) {
 		plan.Notes = append(plan.Notes, "A hook cannot skip Gemini's own prompts. To leave them to the gate, start gemini with "+
 			"--approval-mode yolo, or install for your user with --loosen.")
-		return plan, nil
+		plan.Changes, err = withoutPolicy(file, setup)
+		return plan, err
 	}
 
 	rules, err := host.Replace(policyFile(setup.Env), []byte(policy))
@@ -92,32 +71,30 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 	return plan, err
 }
 
-// Uninstall implements host.Installer. The policy goes before the hook, so that no call is ever unchecked.
+// Uninstall implements host.Installer.
 func (Host) Uninstall(setup host.Setup) (plan host.Plan, err error) {
-	file, err := host.OpenJSON(settingsFile(setup))
-	if err != nil {
-		return plan, err
+	file, err := registry.Remove(settingsFile(setup))
+	if err == nil {
+		plan.Changes, err = withoutPolicy(file, setup)
 	}
-	if setup.Project == "" {
-		rules, err := host.Replace(policyFile(setup.Env), nil)
-		if err != nil {
-			return plan, err
-		}
-		if mode := ""; bytes.HasSuffix(rules.Before, []byte(modeWasSet)) && file.Get(&mode, "general", "defaultApprovalMode") && mode == autoEdit {
-			file.Delete("general", "defaultApprovalMode")
-		}
-		plan.Changes = append(plan.Changes, rules)
-	}
-	file.Drop(host.RunsHook(name, "command"), "hooks")
-	plan.Changes = append(plan.Changes, file.Change())
-	return plan, nil
+	return plan, err
 }
 
-func settingsFile(setup host.Setup) string {
-	if setup.Project != "" {
-		return filepath.Join(setup.Project, ".gemini", "settings.json")
+// forUser reports whether a setup goes with the user's policy, which would also cover projects that have no hook.
+func forUser(setup host.Setup) bool { return setup.Project == "" && !setup.Managed }
+
+// withoutPolicy returns the changes to the settings, after taking back what loosened Gemini. The policy goes
+// before the hook, so that no call is ever unchecked.
+func withoutPolicy(file *host.JSONFile, setup host.Setup) ([]host.Change, error) {
+	if !forUser(setup) {
+		return []host.Change{file.Change()}, nil
 	}
-	return filepath.Join(home(setup.Env), "settings.json")
+	rules, err := host.Replace(policyFile(setup.Env), nil)
+	var mode string
+	if bytes.HasSuffix(rules.Before, []byte(modeWasSet)) && file.Get(&mode, "general", "defaultApprovalMode") && mode == autoEdit {
+		file.Delete("general", "defaultApprovalMode")
+	}
+	return []host.Change{rules, file.Change()}, err
 }
 
 func policyFile(env host.Env) string { return filepath.Join(home(env), "policies", "gardefou.toml") }

@@ -22,7 +22,10 @@ func TestRoundTrip(t *testing.T) {
 		for _, loosen := range []bool{false, true} {
 			env, _ := isolated(t)
 			setup := hosttest.Setup(Host{}, env)
-			if setup.Loosen = loosen; settings != "" {
+			if loosen {
+				setup.Command = append(setup.Command, host.LoosenFlag)
+			}
+			if settings != "" {
 				hosttest.Write(t, settingsFile(setup), settings)
 			}
 			hosttest.RoundTrip(t, Host{}, setup)
@@ -33,10 +36,12 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestOnlyTheFlagLoosens(t *testing.T) {
-	for _, loosen := range []bool{false, true} {
-		env, _ := isolated(t)
+	env, _ := isolated(t)
+	for _, loosen := range []bool{false, true, false} {
 		setup := hosttest.Setup(Host{}, env)
-		setup.Loosen = loosen
+		if loosen {
+			setup.Command = append(setup.Command, host.LoosenFlag)
+		}
 		hosttest.Apply(t, Host{}.Install, setup)
 		_, err := os.Stat(policyFile(env))
 		if mode := strings.Contains(hosttest.Read(t, settingsFile(setup)), autoEdit); (err == nil) != loosen || mode != loosen {

@@ -46,6 +46,7 @@ var profile = action.Profile{
 	Credentials: []string{"~/.gemini/oauth_creds.json", "~/.gemini/mcp-oauth-tokens*.json", "~/.gemini/gemini-credentials.json"},
 	Notes:       []string{"~/.gemini/tmp/**/plans/**/*.md", "~/.gemini/tmp/*/memory/**/*.md"},
 	WorkAreas:   []string{".gemini/worktrees/*"},
+	Tools:       tools,
 	CLI: action.CLI{
 		Programs: []string{"gemini", "@google/gemini-cli"},
 		Harmless: []string{

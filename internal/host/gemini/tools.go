@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,52 +8,47 @@ import (
 	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
+var tools = []action.ToolSpec{
+	{Names: "run_shell_command", Form: action.Runs, Text: "command", Path: "dir_path", Background: "is_background", About: "description"},
+	{Names: "write_file", Form: action.Writes, Path: "file_path", New: "content"},
+	{Names: "replace", Form: action.Replaces, Path: "file_path", Old: "old_string", New: "new_string", OmitsEmpty: true, About: "instruction"},
+	{Names: "read_file", Form: action.Reads, Path: "file_path"},
+	{Names: "read_many_files", Form: action.ReadsGlobs, Text: "include"},
+	{Names: "list_directory", Form: action.Lists, Path: "dir_path"},
+	{Names: "glob", Form: action.Globs, Text: "pattern", Path: "dir_path"},
+	{Names: "grep_search search_file_content", Form: action.Searches, Text: "pattern", Path: "dir_path", Glob: "include_pattern"},
+	{Names: "google_web_search", Form: action.SearchesWeb, Text: "query"},
+	{Names: "invoke_agent", Form: action.HandsOff, Text: "prompt", Delegate: "agent_name"},
+	{Names: "read_mcp_resource", Form: action.ReadsResource, Text: "uri"},
+	{Form: action.DoesNothing, Names: `update_topic write_todos ask_user activate_skill enter_plan_mode exit_plan_mode complete_task
+		get_internal_docs list_background_processes read_background_output list_mcp_resources
+		tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency tracker_visualize`},
+}
+
 // describe fills in what a call of one of Gemini's own tools does.
-func describe(call *action.Action, args *toolcall.Args) {
-	var described []string
+func describe(call *action.Action, args *toolcall.Args, windows bool) error {
+	dir, tool := call.Dir, args.Find(call.Tool, tools)
+	args.Resolve = func(path string) string { return resolve(dir, path) }
+	if windows {
+		tool.Language = "powershell"
+	}
+	if err := args.ReadAs(call, tool); err != nil {
+		return err
+	}
 	switch call.Tool {
-	case "":
-		args.Fail(errors.New("the event names no tool"))
-	case "run_shell_command":
-		described = []string{"description"}
-		call.Kind, call.Command, call.Background = action.Shell, args.Needed("command"), args.Is("is_background")
-		call.Dir = resolve(call.Dir, args.Optional("dir_path"))
-	case "write_file":
-		call.Kind = action.Edit
-		call.Changes = []action.Change{{Op: action.Overwrite, Path: resolve(call.Dir, args.Needed("file_path")), New: args.Optional("content")}}
 	case "replace":
-		described = []string{"instruction"}
-		call.Kind = action.Edit
-		before, after := args.Optional("old_string"), args.Optional("new_string")
-		for _, path := range replaced(call.Dir, args.Needed("file_path"), before == "") {
-			call.Changes = append(call.Changes, action.Change{Op: action.Replace, Path: path, Old: before, New: after})
+		change := call.Changes[0]
+		call.Changes = nil
+		for _, change.Path = range replaced(dir, args.Needed(tool.Path), change.Old == "") {
+			call.Changes = append(call.Changes, change)
 		}
-	case "read_file":
-		call.Kind, call.Paths = action.Read, []string{resolve(call.Dir, args.Needed("file_path"))}
-	case "read_many_files":
-		toolcall.Globs(call, nil, args.List("include")...)
-	case "list_directory":
-		call.Kind, call.Listing, call.Paths = action.Read, true, []string{resolve(call.Dir, args.Optional("dir_path"))}
-	case "glob":
-		call.Listing = true
-		toolcall.Globs(call, []string{resolve(call.Dir, args.Optional("dir_path"))}, args.Needed("pattern"))
-	case "grep_search", "search_file_content":
-		call.Kind, call.Paths = action.Read, []string{resolve(call.Dir, args.Optional("dir_path"))}
-		call.Pattern, call.Glob = args.Optional("pattern"), args.Optional("include_pattern")
 	case "web_fetch": // the addresses are words of the prompt; a prompt with none is reviewed as an unknown call
 		words := strings.Fields(args.Optional("prompt") + " " + args.Optional("url"))
 		if call.URLs = slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(word, "://") }); len(call.URLs) > 0 {
 			call.Kind = action.Fetch
 		}
-	case "google_web_search":
-		call.Kind, call.Pattern = action.WebSearch, args.Needed("query")
-	case "invoke_agent":
-		call.Kind, call.Prompt, call.Delegate = action.Handoff, args.Needed("prompt"), args.Optional("agent_name")
-	case "update_topic", "write_todos", "ask_user", "activate_skill", "enter_plan_mode", "exit_plan_mode", "complete_task",
-		"get_internal_docs", "list_background_processes", "read_background_output", "list_mcp_resources",
-		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks", "tracker_add_dependency",
-		"tracker_visualize":
-		call.Kind = action.Inert
+	case "read_mcp_resource": // the address may be SERVER:URI
+		call.Server, _, _ = strings.Cut(call.Server, ":")
 	}
-	call.Input = args.Input(described...)
+	return args.Err()
 }

@@ -160,10 +160,21 @@ func Refuses(t *testing.T, h host.Host, denial string, payloads ...string) {
 	}
 }
 
+// Named returns an event that has only a name, and the kind that goes with it.
+func Named(t *testing.T, events host.Events, name string) host.Event {
+	t.Helper()
+	kind, err := events.Kind(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return host.Event{Kind: kind, Name: name}
+}
+
 // Answers returns one of each answer that the gate can give, by name.
 func Answers() map[string]host.Answer {
 	return map[string]host.Answer{
 		"allow":   {Decision: action.Decision{Verdict: action.Allow, Reason: "routine"}},
+		"silent":  {Decision: action.Decision{Verdict: action.Allow, Reason: "routine", Silent: true}},
 		"deny":    {Decision: action.Decision{Reason: "why"}},
 		"ask":     {Decision: action.Decision{Verdict: action.Ask, Reason: "why"}},
 		"stop":    {Decision: action.Decision{Reason: "why", Stop: true}},

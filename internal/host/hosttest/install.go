@@ -58,12 +58,12 @@ func RoundTrip(t *testing.T, h Installable, setup host.Setup) {
 		t.Errorf("the canary is %+v", canary)
 	}
 	for _, verdict := range []action.Verdict{action.Deny, action.Allow} {
-		if output := h.Encode(canary, host.Answer{Decision: action.Decision{Verdict: verdict, Reason: "why"}}); health.Denied(output) != (verdict == action.Deny) {
+		output := h.Encode(canary, host.Answer{Decision: action.Decision{Verdict: verdict, Reason: "why"}})
+		if health.Denied(output) != (verdict == action.Deny) {
 			t.Errorf("Denied misreads %s", output)
 		}
 	}
 
-	setup.Loosen = false
 	Apply(t, h.Uninstall, setup)
 	if after := files(t, setup.Home); !maps.Equal(before, after) {
 		t.Errorf("uninstalling left %q, want %q", after, before)

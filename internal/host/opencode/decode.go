@@ -3,7 +3,7 @@ package opencode
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -22,18 +22,28 @@ const (
 	sessionIdle = "session.idle"
 )
 
+var events = host.Events{Used: []host.Named{
+	{Name: chatMessage, Kind: host.Other}, {Name: agentText, Kind: host.Other}, {Name: sessionIdle, Kind: host.Other},
+	{Name: beforeTool, Kind: host.Call}, {Name: afterTool, Kind: host.Result},
+}}
+
 // payload is what plugin.js sends: the two arguments of OpenCode's handler, and what only the plugin knows.
 type payload struct {
 	Event   string
 	Run     string // the session of the human; Input.SessionID differs in a subagent
 	Dir     string `json:"directory"`
 	Servers []string
-	Said    string
-	Batch   string                                     // the model's message that holds the call
-	Again   bool                                       // the plugin has sent the agent back since the human's last message
-	First   bool                                       // the message is the first that the plugin has seen in its session
-	Command struct{ Name, Arguments, Template string } // the slash command that the message came from
-	Input   struct {
+	// Instructions are the files that the configuration adds, and Plan is the session's plan file.
+	Instructions []string
+	Plan         string
+	// DefaultPrompts says that no rule of the user's asks for a prompt, so that any is one of OpenCode's own.
+	DefaultPrompts bool
+	Said           string
+	Batch          string                                     // the model's message that holds the call
+	Again          bool                                       // the plugin has sent the agent back since the human's last message
+	First          bool                                       // the message is the first that the plugin has seen in its session
+	Command        struct{ Name, Arguments, Template string } // the slash command that the message came from
+	Input          struct {
 		SessionID, CallID, Tool string
 		Args                    json.RawMessage
 	}
@@ -52,16 +62,16 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	err := json.Unmarshal(request.Payload, &p)
 	p.Run = cmp.Or(p.Run, p.Input.SessionID)
 	p.Dir, _ = filepath.Abs(p.Dir) // Placed reports a failure
-	event := host.Event{Kind: kindOf(p.Event), Name: p.Event, Session: host.Session{
-		ID: p.Run, Project: p.Dir, Presence: request.ChatPresence(),
+	kind, unknown := events.Kind(p.Event)
+	event := host.Event{Kind: kind, Name: p.Event, Restricted: !p.DefaultPrompts, Session: host.Session{
+		Host: profile.Loading(p.instructions(request.Env)...),
+		ID:   p.Run, Project: p.Dir, Presence: request.ChatPresence(),
 	}}
 	event.Action.Tool = p.Input.Tool
-	if err = cmp.Or(host.Mistyped(err), toolcall.Placed(p.Run, p.Dir)); err != nil {
+	if err = cmp.Or(host.Mistyped(err), unknown, toolcall.Placed(p.Run, p.Dir)); err != nil {
 		return event, err
 	}
 	switch p.Event {
-	case "":
-		err = errors.New("the event has no name")
 	case chatMessage:
 		if p.Input.SessionID == p.Run {
 			event.Heard = p.humanWords()
@@ -86,14 +96,17 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	return event, err
 }
 
-func kindOf(event string) host.Kind {
-	switch event {
-	case beforeTool, "":
-		return host.Call
-	case afterTool:
-		return host.Result
+// instructions leaves out those that OpenCode fetches from the web.
+func (p payload) instructions(env host.Env) (patterns []string) {
+	for _, pattern := range p.Instructions {
+		if !strings.Contains(pattern, "://") {
+			patterns = append(patterns, path.Clean(pattern))
+		}
 	}
-	return host.Other
+	if home(env) != filepath.Join(env.Home, ".config", name) {
+		patterns = append(patterns, host.Pattern(home(env), "AGENTS.md"))
+	}
+	return patterns
 }
 
 func (p payload) action(arguments json.RawMessage) (action.Action, error) {
@@ -102,10 +115,11 @@ func (p payload) action(arguments json.RawMessage) (action.Action, error) {
 		call.Agent = p.Input.SessionID
 	}
 	args := toolcall.Parse(arguments)
-	if describe(&call, args); call.Kind == action.Tool && call.Server == "" {
+	err := args.Read(&call, tools)
+	if call.Kind == action.Tool && call.Server == "" {
 		call.Server, call.Name = toolcall.SplitServer(call.Tool, "_", p.Servers)
 	}
-	return call, args.Err()
+	return call, err
 }
 
 // humanWords leaves out attached files. Of a slash command it takes what was typed and the template, since
@@ -138,6 +152,8 @@ func (p payload) readResult(event *host.Event) {
 		if event.Subagent = metadata.Optional("sessionId"); event.Subagent != "" {
 			event.Kind = host.Return
 		}
+	case "plan_exit": // it fails unless a person says yes
+		event.Heard = toolcall.PlanIn(p.Plan)
 	case "question":
 		var questions []struct{ Question string }
 		var chosen [][]string

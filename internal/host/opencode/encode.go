@@ -21,7 +21,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 	switch decision := answer.Decision; {
 	case event.Kind != host.Call:
 		out.Context, out.Notice = answer.Warning.Agent, answer.Warning.Person+answer.Notice
-	case decision.Shadow:
+	case answer.Abstains():
 		out.Run = true
 	case decision.Verdict == action.Allow:
 		out.Run, out.Approve = true, true

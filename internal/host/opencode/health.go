@@ -21,15 +21,18 @@ func (Host) Health(env host.Env, project string) (health host.Health) {
 	if !set("OPENCODE_DISABLE_PROJECT_CONFIG") {
 		folders = append(folders, host.FromRepository(project)...)
 	}
-	var files []string
+	var plugins []host.Change
 	for _, folder := range folders {
 		file, err := host.Replace(pluginFile(host.Setup{Env: env, Project: folder}), nil)
-		if health.Unreadable(err); file.Before == nil {
-			continue
+		if health.Unreadable(err); file.Before != nil {
+			plugins = append(plugins, file)
 		}
+	}
+	var files []string
+	for _, file := range host.Foremost(plugins, func(file host.Change) []string { return commandIn(file.Before) }) {
 		files, health.Command = append(files, file.Path), commandIn(file.Before)
 		if !bytes.Equal(file.Before, plugin(health.Command)) { // OpenCode skips a broken plugin without a word
-			health.Report(file.Path+" was changed, or is from another version of gardefou", "run gardefou install opencode")
+			health.Report(file.Path+" was changed, or is from another version of gardefou", host.Reinstall(name))
 		}
 	}
 	health.CheckEvents(name, []string{beforeTool}, func(string) []string { return files })

@@ -51,6 +51,9 @@ func TestCapturedRuns(t *testing.T) {
 			run, _, _ = strings.Cut(run, ",")
 			var events []host.Event
 			for _, payload := range payloads {
+				if strings.Contains(payload, `"session.created"`) { // the plugin does not forward it
+					continue
+				}
 				added := `{"run":` + run + `,"directory":"/home/dev/project","servers":["docs"],`
 				events = append(events, hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t)}, added+payload[1:]))
 			}
@@ -98,7 +101,7 @@ func TestEncode(t *testing.T) {
 		{chatMessage, "notice", `{"notice":"note"}`},
 		{chatMessage, "nothing", "{}"},
 	} {
-		if got := (Host{}).Encode(host.Event{Kind: kindOf(c.event), Name: c.event}, hosttest.Answers()[c.answer]); string(got) != c.want {
+		if got := (Host{}).Encode(hosttest.Named(t, events, c.event), hosttest.Answers()[c.answer]); string(got) != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.answer, c.event, got, c.want)
 		}
 	}

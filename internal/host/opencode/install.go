@@ -44,6 +44,9 @@ func (Host) Present(env host.Env) bool { return env.Has(name, home(env)) }
 
 // Install implements host.Installer.
 func (Host) Install(setup host.Setup) (host.Plan, error) {
+	if setup.Managed {
+		return host.Plan{}, host.ErrNotManaged
+	}
 	change, err := host.Replace(pluginFile(setup), plugin(setup.Command))
 	if err == nil && foreign(change.Before) {
 		err = fmt.Errorf("%s was not written by gardefou: move it away first", change.Path)
@@ -52,14 +55,18 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 	if change.Alters() {
 		plan.Notes = []string{"Restart OpenCode if it is running: it loads plugins only when it starts."}
 	}
-	if setup.Project != "" {
-		plan.Notes = append(plan.Notes, "Keep .opencode/plugins/gardefou.js out of git: it holds paths of this machine.")
+	if setup.Loosens() {
+		plan.Notes = append(plan.Notes, "What the gate allows now skips the prompts that you set for a whole tool.")
 	}
+	plan.Notes = append(plan.Notes, setup.KeepOutOfGit(".opencode/plugins/gardefou.js")...)
 	return plan, err
 }
 
 // Uninstall implements host.Installer.
 func (Host) Uninstall(setup host.Setup) (host.Plan, error) {
+	if setup.Managed {
+		return host.Plan{}, host.ErrNotManaged
+	}
 	change, err := host.Replace(pluginFile(setup), nil)
 	if err != nil || foreign(change.Before) {
 		return host.Plan{}, err

@@ -13,14 +13,19 @@ const hook = { "command": [], "timeoutMs": 0 };
  * @typedef {{ type: "permission.asked", properties: Prompt }
  *   | { type: "session.idle", properties: { sessionID: string } }
  *   | { type: "message.part.updated", properties: { part: { sessionID: string, messageID: string, callID?: string } } }} BusEvent
+ * @typedef {string | Record<string, string | Record<string, string>>} Permissions
  * @typedef {{
  *   mcp?: Record<string, unknown>,
  *   command?: Record<string, { template?: string }>,
- *   permission?: Record<string, string | Record<string, string>>,
+ *   instructions?: string[],
+ *   permission?: Permissions,
+ *   agent?: Record<string, { permission?: Permissions } | undefined>,
  * }} Config
+ * @typedef {{ permission: string, pattern: string, action: string }} Rule
+ * @typedef {{ parentID?: string, slug: string, time: { created: number }, permission?: Rule[] }} Session
  * @typedef {{
  *   session: {
- *     get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>,
+ *     get(request: { path: { id: string } }): Promise<{ data?: Session }>,
  *     abort(request: { path: { id: string } }): Promise<unknown>,
  *     promptAsync(request: { path: { id: string }, body: object }): Promise<unknown>,
  *   },
@@ -51,24 +56,39 @@ async function callHook(event) {
 }
 
 /**
- * Reports whether the user asked to be prompted for this in particular, as with `"git push *": "ask"`.
+ * Lists the user's rules that ask for a prompt: for all agents, for any one of them, and for the session.
  * @param {Config} config
+ * @param {Session} [session]
+ * @returns {Rule[]}
+ */
+function askRules(config, session) {
+  /** @type {<T>(value: string | Record<string, T>) => [string, string | T][]} */
+  const entries = (value) => (typeof value === "string" ? [["*", value]] : Object.entries(value));
+  return [config, ...Object.values(config.agent ?? {})]
+    .flatMap((owner) => entries(owner?.permission ?? {}))
+    .flatMap(([permission, rules]) => entries(rules).map(([pattern, action]) => ({ permission, pattern, action })))
+    .concat(session?.permission ?? [])
+    .filter((rule) => rule.action === "ask");
+}
+
+/**
+ * Reports whether a rule asks for this prompt in particular, as `"git push *": "ask"` does.
+ * @param {Rule} rule
  * @param {Prompt} prompt
  * @returns {boolean}
  */
-function wantsPrompt(config, prompt) {
-  return Object.entries(config.permission?.[prompt.permission] ?? {}).some(([rule, verdict]) => {
-    const source = rule.replace(/[^\w *?]/g, "\\$&").replace(/ \*$/, "( *)?").replaceAll("*", ".*").replace(/(?<!\))\?/g, ".");
-    return verdict === "ask" && rule !== "*" && prompt.patterns.some((text) => new RegExp(`^${source}$`, "s").test(text));
-  });
+function singlesOut({ permission, pattern }, prompt) {
+  const source = pattern.replace(/[^\w *?]/g, "\\$&").replace(/ \*$/, "( *)?").replaceAll("*", ".*").replace(/(?<!\))\?/g, ".");
+  const covers = (/** @type {string} */ text) => new RegExp(`^${source}$`, "s").test(text);
+  return [prompt.permission, "*"].includes(permission) && pattern !== "*" && prompt.patterns.some(covers);
 }
 
-/** @param {{ client: Client, directory: string }} context */
-export const Gardefou = async ({ client, directory }) => {
+/** @param {{ client: Client, directory: string, worktree: string }} context */
+export const Gardefou = async ({ client, directory, worktree }) => {
   /** @type {Config} */
   let config = {};
-  /** @type {Map<string, string>} Each session's topmost ancestor, which is the one that a human talks to. */
-  const runs = new Map();
+  /** @type {Map<string, Session>} */
+  const sessions = new Map();
   /** @type {Map<string, object>} The slash command that each session's next message comes from. */
   const commands = new Map();
   /** @type {Set<string>} The calls in progress that the gate allowed. */
@@ -78,22 +98,30 @@ export const Gardefou = async ({ client, directory }) => {
   /** @type {Map<string, { agent?: string, model?: object, again?: boolean }>} How each session's turn was started. */
   const turns = new Map();
 
-  /** @type {(id: string) => Promise<string>} */
+  /** @type {(id: string) => Promise<string>} A session's topmost ancestor, which is the one that a human talks to. */
   const runOf = async (id) => {
-    let run = runs.get(id);
-    if (run === undefined) {
-      const { data } = await client.session.get({ path: { id } });
-      if (!data) throw new Error(`session ${id} is unknown`);
-      runs.set(id, (run = data.parentID ? await runOf(data.parentID) : id));
-    }
-    return run;
+    const session = sessions.get(id) ?? (await client.session.get({ path: { id } })).data;
+    if (!session) throw new Error(`session ${id} is unknown`);
+    sessions.set(id, session);
+    return session.parentID ? runOf(session.parentID) : id;
   };
 
   /** @type {(event: string, input: { sessionID: string }, rest?: object) => Promise<Answer>} */
   const ask = async (event, input, rest) => {
     try {
       const run = await runOf(input.sessionID);
-      const answer = await callHook({ event, run, directory, input, servers: Object.keys(config.mcp ?? {}), ...rest });
+      const session = sessions.get(input.sessionID);
+      const answer = await callHook({
+        event,
+        run,
+        directory,
+        input,
+        servers: Object.keys(config.mcp ?? {}),
+        instructions: config.instructions,
+        plan: `${worktree}/.opencode/plans/${session?.time.created}-${session?.slug}.md`,
+        defaultPrompts: askRules(config, session).length === 0,
+        ...rest,
+      });
       if (answer.notice) client.tui.showToast({ body: { message: answer.notice, variant: "warning" } }).catch(() => {});
       if (answer.stop) client.session.abort({ path: { id: run } }).catch(() => {});
       return answer;
@@ -136,7 +164,7 @@ export const Gardefou = async ({ client, directory }) => {
       const command = commands.get(input.sessionID);
       commands.delete(input.sessionID);
       const output = { parts: parts.filter((part) => part.type === "text") };
-      await ask("chat.message", input, { command, first: !runs.has(input.sessionID), output });
+      await ask("chat.message", input, { command, first: !sessions.has(input.sessionID), output });
     },
 
     /** @type {(input: Call, output: { args: unknown }) => Promise<void>} */
@@ -167,7 +195,8 @@ export const Gardefou = async ({ client, directory }) => {
         batches.get(sessionID)?.calls.add(callID);
       } else if (type === "permission.asked" && approved.has(properties.sessionID + properties.tool?.callID)) {
         // `opencode run` rejects a prompt at once, so the reply cannot wait for another run of the hook.
-        if (wantsPrompt(config, properties)) return;
+        const rules = askRules(config, sessions.get(properties.sessionID));
+        if (properties.permission === "doom_loop" || rules.some((rule) => singlesOut(rule, properties))) return;
         await client._client.post({ url: `/permission/${properties.id}/reply`, body: { reply: "once" } });
       }
     },

@@ -41,16 +41,19 @@ var profile = action.Profile{
 	Credentials: []string{"~/.local/share/opencode/auth.json", "~/.local/share/opencode/mcp-auth.json"},
 	Notes:       []string{".opencode/plans/**/*.md", "~/.local/share/opencode/plans/**/*.md", "~/.local/share/opencode/tool-output/**"},
 	WorkAreas:   []string{"~/.local/share/opencode/worktree/*/*"},
+	Tools:       tools,
 	CLI: action.CLI{
 		Programs: []string{"opencode", "opencode-ai"},
 		Harmless: []string{
 			"--version", "-v", "--help", "-h", "completion", "models", "stats", "mcp list", "agent list", "session list",
 			"providers list", "auth list",
 		},
-		Configures:  []string{"mcp", "agent", "plugin", "plug", "providers", "auth", "db", "import", "upgrade", "uninstall"},
-		Unguarded:   []string{"--auto", "--yolo", "--dangerously-skip-permissions"},
-		HooksOff:    []string{"--pure"},
-		HooksOffEnv: []string{"OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_DIR", "OPENCODE_TEST_HOME", "XDG_CONFIG_HOME", "HOME"},
+		Configures: []string{"mcp", "agent", "plugin", "plug", "providers", "auth", "db", "import", "upgrade", "uninstall"},
+		Unguarded:  []string{"--auto", "--yolo", "--dangerously-skip-permissions"},
+		HooksOff:   []string{"--pure"},
+		HooksOffEnv: []string{
+			"OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_DIR", "OPENCODE_TEST_HOME", "XDG_CONFIG_HOME", "HOME",
+		},
 	},
 }
 

@@ -1,55 +1,21 @@
 package opencode
 
-import (
-	"errors"
+import "github.com/gardefou/gardefou/internal/action"
 
-	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/host/toolcall"
-)
-
-// describe fills in what a call of call.Tool does.
-func describe(call *action.Action, args *toolcall.Args) {
-	var described []string
-	switch call.Tool {
-	case "":
-		args.Fail(errors.New("the event names no tool"))
-	case "bash":
-		described = []string{"description"}
-		call.Kind, call.Command = action.Shell, args.Needed("command")
-		call.Dir = toolcall.Within(call.Dir, args.Optional("workdir"))
-	case "write":
-		call.Kind = action.Edit
-		call.Changes = []action.Change{{Op: action.Overwrite, Path: args.Needed("filePath"), New: args.Optional("content")}}
-	case "edit":
-		change := action.Change{Op: action.Replace, Path: args.Needed("filePath"), Old: args.Optional("oldString"), New: args.Optional("newString")}
-		if change.Old == "" { // there is nothing to find, so the text becomes the whole file
-			change.Op = action.Overwrite
-		}
-		call.Kind, call.Changes = action.Edit, []action.Change{change}
-	case "apply_patch":
-		args.Patch(call, args.Needed("patchText"))
-	case "read", "lsp":
-		call.Kind, call.Paths = action.Read, []string{args.Needed("filePath")}
-	case "list":
-		call.Kind, call.Listing, call.Paths = action.Read, true, args.List("path")
-	case "glob":
-		call.Listing = true
-		toolcall.Globs(call, args.List("path"), args.Needed("pattern"))
-	case "grep":
-		call.Kind, call.Paths = action.Read, args.List("path")
-		call.Pattern, call.Glob = args.Optional("pattern"), args.Optional("include")
-	case "webfetch":
-		call.Kind, call.URLs = action.Fetch, []string{args.Needed("url")}
-	case "websearch", "codesearch":
-		call.Kind, call.Pattern = action.WebSearch, args.Needed("query")
-	case "task":
-		described = []string{"description"}
-		call.Kind, call.Prompt, call.Delegate = action.Handoff, args.Needed("prompt"), args.Optional("subagent_type")
-	case "read_mcp_resource":
-		call.Server, call.Name = args.Needed("server"), "read_resource"
-	case "todowrite", "todoread", "skill", "question", "plan_enter", "plan_exit", "invalid", "list_mcp_resources",
-		"list_mcp_resource_templates":
-		call.Kind = action.Inert
-	}
-	call.Input = args.Input(described...)
+var tools = []action.ToolSpec{
+	{Names: "bash", Form: action.Runs, Text: "command", Path: "workdir", About: "description"},
+	{Names: "write", Form: action.Writes, Path: "filePath", New: "content"},
+	{Names: "edit", When: "oldString", Form: action.Replaces, Path: "filePath", Old: "oldString", New: "newString"},
+	{Names: "edit", Form: action.Writes, Path: "filePath", New: "newString"}, // with nothing to find, it becomes the whole file
+	{Names: "apply_patch", Form: action.Patches, Text: "patchText"},
+	{Names: "read lsp", Form: action.Reads, Path: "filePath"},
+	{Names: "list", Form: action.Lists, Path: "path"},
+	{Names: "glob", Form: action.Globs, Text: "pattern", Path: "path"},
+	{Names: "grep", Form: action.Searches, Text: "pattern", Path: "path", Glob: "include"},
+	{Names: "webfetch", Form: action.Fetches, Text: "url"},
+	{Names: "websearch codesearch", Form: action.SearchesWeb, Text: "query"},
+	{Names: "task", Form: action.HandsOff, Text: "prompt", Delegate: "subagent_type", About: "description"},
+	{Names: "read_mcp_resource", Form: action.ReadsResource, Text: "server"},
+	{Form: action.DoesNothing, Names: "todowrite todoread skill question plan_enter plan_exit invalid"},
+	{Form: action.DoesNothing, Names: "list_mcp_resources list_mcp_resource_templates"},
 }

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/host/claude"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
@@ -29,130 +27,124 @@ type Call struct {
 	Fed        bool   `json:"fed,omitempty"`
 }
 
-// reader fills in an action from a call's arguments.
-type reader func(*arguments, *action.Action)
+// The spellings of common arguments.
+const (
+	pathKeys = "path file_path"
+	about    = "description explanation justification"
+)
+
+// tools are the common ones, by their names in lower case without underscores.
+var tools = []action.ToolSpec{
+	{Names: "shell bash localshell runshellcommand execcommand", Form: action.Runs, About: about},
+	{Names: "powershell", Form: action.Runs, About: about, Language: "powershell"},
+	{Names: "read readfile", Form: action.Reads, Path: pathKeys + " paths"},
+	{Names: "grep", Form: action.Searches, Text: "pattern", Path: pathKeys, Glob: "glob include"},
+	{Names: "glob", Form: action.Globs, Text: "pattern", Path: pathKeys},
+	{Names: "ls listdirectory", Form: action.Lists, Path: pathKeys},
+	{Names: "write writefile", Form: action.Writes, Path: pathKeys, New: "content"},
+	{
+		Names: "edit multiedit editfile", Form: action.Replaces, Path: pathKeys, Edits: "edits",
+		Old: "old_string old_text oldText", New: "new_string new_text newText",
+	},
+	{Names: "notebookedit", Form: action.Replaces, Path: "notebook_path", New: "new_source", OmitsEmpty: true},
+	{Names: "webfetch", Form: action.Fetches, Text: "url"},
+	{Names: "websearch", Form: action.SearchesWeb, Text: "query"},
+	{Names: "task agent", Form: action.HandsOff, Text: "prompt", Delegate: "subagent_type", About: about},
+	{Names: "todowrite", Form: action.DoesNothing},
+}
+
+// nameInTable returns the name under which tools has what the call's kind, or else its own name, says.
+func (c Call) nameInTable() (string, error) {
+	switch c.Kind {
+	case "":
+		return strings.ToLower(strings.ReplaceAll(c.Tool, "_", "")), nil
+	case "shell", "read", "write", "edit", "custom":
+		return c.Kind, nil
+	case "fetch":
+		return "webfetch", nil
+	case "handoff":
+		return "task", nil
+	case "inert":
+		return "todowrite", nil
+	}
+	return "", fmt.Errorf("unknown call.kind %.40q: use shell, read, write, edit, fetch, handoff, inert, custom or claude", c.Kind)
+}
 
 func (c Call) resolve(agent, project string) (action.Action, error) {
-	custom := action.Action{ID: c.ID, Agent: agent, Tool: c.Tool, Dir: within(project, c.Dir), Input: json.RawMessage("{}")}
+	custom := action.Action{ID: c.ID, Agent: agent, Tool: c.Tool, Dir: toolcall.Within(project, c.Dir), Input: json.RawMessage("{}")}
 	custom.Batch, custom.Background, custom.Fed = c.Batch, c.Background, c.Fed
 	if c.Tool == "" {
 		return custom, errors.New("call.tool is missing")
 	}
-	args := arguments{Args: toolcall.Parse(c.Input)}
+	args := toolcall.Parse(c.Input)
 	if args.Err() != nil || len(c.Input) > 0 && !json.Valid(c.Input) {
 		return custom, errors.New("call.input must be an object of arguments")
 	}
-	custom.Input = args.Input()
-	read, err := c.reader()
+	custom.Input = args.Input("")
+	call := custom
+	if c.Kind == "claude" {
+		err := claude.ReadCall(&call, c.Input)
+		return call, err
+	}
+	name, err := c.nameInTable()
 	if err != nil {
 		return custom, err
 	}
-
-	call := custom
-	read(&args, &call)
-	if args.Err() == nil && args.missing != nil && c.Kind == "" && string(custom.Input) != "{}" {
+	switch err := read(&call, args, args.Find(name, tools)); {
+	case err == nil:
+		return call, nil
+	case args.OnlyMissing() && c.Kind == "" && string(custom.Input) != "{}":
 		return custom, nil // it only shares its name with a common tool
+	default:
+		return custom, err
 	}
-	if err := cmp.Or(args.Err(), args.missing); err != nil {
-		return custom, fmt.Errorf("call.input of %.80q: %w", c.Tool, err)
-	}
-	if call.Kind == action.Shell || call.Kind == action.Handoff {
-		call.Input = args.Input("description", "explanation", "justification")
-	}
-	return call, nil
 }
 
-func (c Call) reader() (reader, error) {
-	switch c.Kind {
-	case "":
-		return readerByName(c.Tool), nil
-	case "shell":
-		return readShell, nil
-	case "read":
-		return readRead, nil
-	case "write":
-		return readWrite, nil
-	case "edit":
-		return readEdit, nil
-	case "fetch":
-		return readFetch, nil
-	case "handoff":
-		return readHandoff, nil
-	case "inert":
-		return readInert, nil
-	case "custom":
-		return readCustom, nil
+func read(call *action.Action, args *toolcall.Args, tool action.ToolSpec) error {
+	if tool.Form == action.Runs {
+		readShell(args, call)
+		call.Language, tool.Form = tool.Language, action.Reviewed
 	}
-	return nil, fmt.Errorf("unknown call.kind %.40q: use shell, read, write, edit, fetch, handoff, inert or custom", c.Kind)
-}
-
-func readerByName(tool string) reader {
-	switch strings.ToLower(strings.ReplaceAll(tool, "_", "")) {
-	case "bash", "shell", "localshell", "runshellcommand", "execcommand":
-		return readShell
-	case "powershell":
-		return func(a *arguments, call *action.Action) { readShell(a, call); call.Language = "powershell" }
-	case "read", "readfile":
-		return readRead
-	case "grep":
-		return readGrep
-	case "glob":
-		return readGlob
-	case "ls", "listdirectory":
-		return func(a *arguments, call *action.Action) {
-			call.Kind, call.Paths, call.Listing = action.Read, a.folder(), true
+	if err := args.ReadAs(call, tool); err != nil {
+		return err
+	}
+	switch call.Kind {
+	case action.Handoff:
+		call.Delegate = cmp.Or(call.Delegate, call.Tool)
+	case action.Fetch: // a request that carries more than its address is judged as a custom tool
+		if method := args.Optional("method"); args.Has("body data json headers") || method != "" && !strings.EqualFold(method, "GET") {
+			call.Kind = action.Tool
 		}
-	case "write", "writefile":
-		return readWrite
-	case "edit", "multiedit", "editfile":
-		return readEdit
-	case "notebookedit":
-		return func(a *arguments, call *action.Action) {
-			change := action.Change{Op: action.Replace, Path: a.name("notebook_path"), New: a.optional("new_source")}
-			call.Kind, call.Changes = action.Edit, []action.Change{change}
-		}
-	case "webfetch":
-		return readFetch
-	case "websearch":
-		return func(a *arguments, call *action.Action) { call.Kind, call.Pattern = action.WebSearch, a.text("query") }
-	case "task", "agent":
-		return readHandoff
-	case "todowrite":
-		return readInert
 	}
-	return readCustom
+	return args.Err()
 }
 
-func readInert(_ *arguments, call *action.Action) { call.Kind = action.Inert }
-
-func readCustom(_ *arguments, call *action.Action) {
-	if rest, ok := strings.CutPrefix(call.Tool, "mcp__"); ok {
-		call.Server, call.Name, _ = strings.Cut(rest, "__")
-	}
-}
-
-func readShell(a *arguments, call *action.Action) {
-	call.Kind, call.Dir = action.Shell, within(call.Dir, a.optional("cwd", "workdir", "working_directory"))
+// readShell reads a command in any of the forms that frameworks give it, with its variables.
+func readShell(a *toolcall.Args, call *action.Action) {
+	const command = "command cmd commands"
+	call.Kind, call.Dir = action.Shell, toolcall.Within(call.Dir, a.Optional("cwd workdir working_directory"))
 	call.Background = call.Background || a.Is("run_in_background") || a.Is("is_background")
 
 	var variables map[string]string
-	a.decode("env", &variables, "an object of strings")
+	if a.Has("env") && !a.Decode("env", &variables) {
+		a.Fail(errors.New("env must be an object of strings"))
+	}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isWordCharacter(r) }) {
-			a.fail("env has the name %.40q, which no variable can have", name)
+			a.Fail(fmt.Errorf("env has the name %.40q, which no variable can have", name))
 		}
 		call.Command += "export " + name + "=" + quote(variables[name]) + "\n"
 	}
 
-	key := a.key("command", "cmd", "commands")
+	key := a.Spelling(command)
 	var list []string
-	if key == "" || !a.Decode(key, &list) {
-		call.Command += a.text("command", "cmd", "commands")
+	if !a.Decode(command, &list) {
+		call.Command += a.Given(command)
 		return
 	}
 	switch {
 	case len(list) == 0:
-		a.fail("%s is empty", key)
+		a.Fail(fmt.Errorf("the argument %s is empty", key))
 	case key != "commands":
 		for i, word := range list {
 			list[i] = quote(word)
@@ -177,63 +169,4 @@ func quote(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-func readRead(a *arguments, call *action.Action) {
-	call.Kind = action.Read
-	if a.decode("paths", &call.Paths, "a list of strings"); len(call.Paths) == 0 || a.key(pathKeys...) != "" {
-		call.Paths = append(call.Paths, a.name(pathKeys...))
-	}
-}
-
-func readGrep(a *arguments, call *action.Action) {
-	call.Kind, call.Paths, call.Pattern, call.Glob = action.Read, a.folder(), a.text("pattern"), a.optional("glob", "include")
-}
-
-func readGlob(a *arguments, call *action.Action) {
-	base, pattern := doublestar.SplitPattern(a.name("pattern"))
-	if !filepath.IsAbs(base) && !strings.HasPrefix(base, "~") {
-		base = filepath.Join(a.optional(pathKeys...), base)
-	}
-	call.Kind, call.Paths, call.Glob, call.Listing = action.Read, []string{base}, pattern, true
-}
-
-func readWrite(a *arguments, call *action.Action) {
-	call.Kind, call.Changes = action.Edit, []action.Change{{Op: action.Overwrite, Path: a.name(pathKeys...), New: a.text("content")}}
-}
-
-func readEdit(a *arguments, call *action.Action) {
-	path := a.name(pathKeys...)
-	oldKeys, newKeys := []string{"old_string", "old_text", "oldText"}, []string{"new_string", "new_text", "newText"}
-	var edits []json.RawMessage
-	if a.decode("edits", &edits, "a list of objects"); len(edits) == 0 || a.key(newKeys...) != "" {
-		edits = append(edits, call.Input)
-	}
-	call.Kind = action.Edit
-	for _, values := range edits {
-		edit := arguments{Args: toolcall.Parse(values)}
-		call.Changes = append(call.Changes, action.Change{Op: action.Replace, Path: path, Old: edit.text(oldKeys...), New: edit.text(newKeys...)})
-		a.Fail(edit.Err())
-		a.missing = cmp.Or(a.missing, edit.missing)
-	}
-}
-
-// readFetch leaves a request that carries more than its address to be judged as a custom tool.
-func readFetch(a *arguments, call *action.Action) {
-	call.URLs = []string{a.name("url")}
-	carries := slices.ContainsFunc([]string{"body", "data", "json", "headers"}, a.has)
-	if method := a.optional("method"); !carries && (method == "" || strings.EqualFold(method, "GET")) {
-		call.Kind = action.Fetch
-	}
-}
-
-func readHandoff(a *arguments, call *action.Action) {
-	call.Kind, call.Prompt, call.Delegate = action.Handoff, a.text("prompt"), cmp.Or(a.optional("subagent_type"), call.Tool)
-}
-
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

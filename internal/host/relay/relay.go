@@ -22,6 +22,7 @@ func Answer(ctx context.Context, g *gate.Gate, profile *action.Profile, event ho
 			answer.Decision = g.Refuse(ctx, session, event.Action.Tool, answer.Err)
 		} else {
 			answer.Decision = g.Decide(ctx, session, event.Action)
+			answer.Decision.Silent = answer.Decision.Silent || event.Restricted && answer.Decision.Verdict == action.Allow
 		}
 	case host.Prompt:
 		answer.Err = errors.Join(answer.Err, g.Prompted(ctx, session, event.Text))

@@ -14,13 +14,13 @@ func TestArgsAreReadAsAHostReadsThem(t *testing.T) {
 	if got := args.Needed("path"); got != "last" || args.Err() != nil {
 		t.Errorf("got %q, %v", got, args.Err())
 	}
-	if got, want := string(args.Input("why", "path")), `{"z":1,"Path":"decoy"}`; got != want {
+	if got, want := string(args.Input("why path")), `{"z":1,"Path":"decoy"}`; got != want {
 		t.Errorf("the input is %s, want %s", got, want)
 	}
 }
 
 func TestTheFirstFaultIsKept(t *testing.T) {
-	for object, want := range map[string]string{`[]`: "JSON object", `{"a":1}`: "a must be a string", `{"a":""}`: "a is missing", ``: "a is missing", `{"a":`: "EOF"} {
+	for object, want := range map[string]string{`[]`: "JSON object", `{"a":1}`: "a must be a string", `{"a":""}`: "a is empty", ``: "a is missing", `{"a":`: "EOF"} {
 		args := toolcall.Parse([]byte(object))
 		args.Needed("a")
 		args.Needed("b")

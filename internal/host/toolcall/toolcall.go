@@ -5,15 +5,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
-	"github.com/gardefou/gardefou/internal/host/patch"
+	"github.com/gardefou/gardefou/internal/textfile"
 )
 
 // Placed checks the two things without which no event can be judged: its run and its working folder.
@@ -33,35 +29,6 @@ func Within(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
-}
-
-// Patch makes call an edit by the patch in text.
-func (a *Args) Patch(call *action.Action, text string) {
-	changes, err := patch.Parse(text)
-	call.Kind, call.Changes = action.Edit, changes
-	a.Fail(err)
-}
-
-// Globs makes call a read of the files that the patterns match in each of the folders, or in its Dir. A
-// pattern may itself lead out of the folder.
-func Globs(call *action.Action, folders []string, patterns ...string) {
-	if len(folders) == 0 {
-		folders = []string{call.Dir}
-	}
-	var names []string
-	for _, pattern := range patterns {
-		base := pattern
-		if strings.ContainsAny(pattern, "*?[{") {
-			base, _ = doublestar.SplitPattern(pattern)
-			names = append(names, path.Base(pattern))
-		}
-		for _, folder := range folders {
-			call.Paths = append(call.Paths, Within(Within(call.Dir, folder), base))
-		}
-	}
-	if call.Kind, call.Glob = action.Read, strings.Join(names, ","); len(names) > 1 {
-		call.Glob = "{" + call.Glob + "}"
-	}
 }
 
 // SplitServer takes apart a tool's name that is a server's name, a separator and the name on that server.
@@ -105,6 +72,26 @@ func Answer(question string, choices ...string) []history.Message {
 		messages[i].Source, messages[i].Proposal = history.Answer, LastWords(question)
 	}
 	return messages
+}
+
+// maxPlan bounds a plan's file, in bytes.
+const maxPlan = 256 << 10
+
+// Plan returns a plan that a person approved as messages: none if it is blank.
+func Plan(text string) []history.Message {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil
+	}
+	return []history.Message{{Source: history.Plan, Proposal: text}}
+}
+
+// PlanIn is Plan for the text of a file. One that cannot be read approves nothing.
+func PlanIn(path string) []history.Message {
+	text, err := textfile.Read(path, maxPlan)
+	if err != nil {
+		return nil
+	}
+	return Plan(string(text))
 }
 
 // LastWords returns as much of the end of an agent's prose as the gate keeps.
