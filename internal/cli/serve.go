@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,6 +27,8 @@ import (
 const (
 	tokenVariable = "GARDEFOU_TOKEN"
 	maxTokenFile  = 4096
+	// softMemoryLimit keeps garbage from doubling what the admitted events take.
+	softMemoryLimit = 200 << 20
 	// healthKey is only ever locked and read, never saved.
 	healthKey = store.ProjectPrefix + "health"
 )
@@ -95,6 +98,9 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 	}
 	if len(roots) == 0 {
 		a.errs.Printf("gardefou: with no --root, nothing is known of callers' files, and less counts as routine\n")
+	}
+	if a.getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit * max(int64(flags.concurrency)/server.DefaultConcurrency, 1))
 	}
 	go a.keepPruned(ctx, base)
 	return server.New(server.Options{Token: token, Concurrency: flags.concurrency, Health: health, Answer: a.answerer(base)}).Serve(ctx, listener)

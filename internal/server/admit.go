@@ -13,49 +13,68 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 )
 
-// Judging an event takes about ten times its size in memory, so events are admitted by bytes as well as by number.
+// An event takes about ten times its size in memory, and a shell command up to 150 times while it is analysed. So both
+// are admitted by bytes. Usual ones pass by number alone, and never queue behind large ones.
 const (
-	// smallEvent is the most that is admitted by number alone, so that usual events never queue behind large ones.
-	smallEvent = 16 << 10
-	// largeBytes is what the larger events under way may add up to.
-	largeBytes = host.MaxPayload + host.MaxPayload/2
+	smallEvent, eventBytes     = 16 << 10, host.MaxPayload * 3 / 2
+	smallCommand, commandBytes = 1 << 10, 512 << 10
 
-	// How long an event waits for room, and then for its turn, before it is told that the server is busy.
+	// How long an event waits for room, and for its turn, before it is told that the server is busy.
 	roomTime = 5 * time.Second
 	turnTime = time.Second
 )
 
-// admission bounds the events under way.
-type admission struct {
-	turns chan struct{} // holds a value for each
-	room  *semaphore.Weighted
+// room bounds the sum of some sizes. One that is over the bound has the room to itself.
+type room struct {
+	what        string
+	free, bound int64 // a size up to free takes no room
+	patience    time.Duration
+	taken       *semaphore.Weighted
 }
+
+func newRoom(what string, free, bound int64, patience time.Duration) room {
+	return room{what, free, bound, patience, semaphore.NewWeighted(bound)}
+}
+
+// enter waits until a size fits. The caller must then call leave.
+func (r room) enter(ctx context.Context, size int64) (leave func(), err error) {
+	if size <= r.free {
+		return func() {}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.patience)
+	defer cancel()
+	if size = min(size, r.bound); r.taken.Acquire(ctx, size) != nil {
+		return nil, fmt.Errorf("the server is busy with %d %s: send this one again", r.bound, r.what)
+	}
+	return func() { r.taken.Release(size) }, nil
+}
+
+// admission bounds the work under way.
+type admission struct{ bodies, turns, commands room }
 
 func newAdmission(concurrency int) admission {
-	return admission{turns: make(chan struct{}, concurrency), room: semaphore.NewWeighted(largeBytes)}
+	return admission{
+		bodies:   newRoom("bytes of events", smallEvent, eventBytes, roomTime),
+		turns:    newRoom("events", 0, int64(concurrency), turnTime),
+		commands: newRoom("bytes of commands", smallCommand, commandBytes, roomTime),
+	}
 }
 
-// enter waits until an event of a size may be read and handled. The caller must then call leave.
+// enter waits until an event of a size may be read.
 func (a admission) enter(ctx context.Context, size int64) (leave func(), err error) {
-	if size > smallEvent {
-		waiting, cancel := context.WithTimeout(ctx, roomTime)
-		defer cancel()
-		if a.room.Acquire(waiting, size) != nil {
-			return nil, fmt.Errorf("the server is busy with %d MB of events: send this one again", largeBytes>>20)
-		}
-	} else {
-		size = 0
+	leaveBodies, err := a.bodies.enter(ctx, size)
+	if err != nil {
+		return nil, err
 	}
-	select {
-	case a.turns <- struct{}{}:
-		return func() {
-			<-a.turns
-			a.room.Release(size)
-		}, nil
-	case <-time.After(turnTime):
-		a.room.Release(size)
-		return nil, fmt.Errorf("the server is busy with %d events: send this one again", cap(a.turns))
+	leaveTurns, err := a.turns.enter(ctx, 1)
+	if err != nil {
+		leaveBodies()
+		return nil, err
 	}
+	return func() {
+		leaveTurns()
+		leaveBodies()
+	}, nil
 }
 
 // sized returns a request's body with the most that will be read of it. One of unknown length counts as the largest,

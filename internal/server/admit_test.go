@@ -70,3 +70,18 @@ func TestACallerThatLeavesStopsItsCallButNotItsMessage(t *testing.T) {
 		})
 	}
 }
+
+func TestLongCommandsTakeTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := serverThat(func(context.Context, host.Event) { time.Sleep(time.Second) })
+		event := strings.Replace(decide, `"LS"`, `"Bash","input":{"command":"`+strings.Repeat("ls;", 200_000)+`"}`, 1)
+		var callers sync.WaitGroup
+		began := time.Now()
+		for range 3 {
+			callers.Go(func() { post(t.Context(), s, strings.NewReader(event)) })
+		}
+		if callers.Wait(); time.Since(began) != 3*time.Second {
+			t.Errorf("three took %v", time.Since(began))
+		}
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/host"
@@ -38,6 +39,7 @@ type Server struct {
 	options   Options
 	token     [sha256.Size]byte
 	admission admission
+	inFlight  atomic.Int32
 	checking  chan struct{} // held by the health check under way: they need no token, and so go one at a time
 	metrics   metrics
 }
@@ -56,7 +58,7 @@ func New(options Options) *Server {
 	s.HandleFunc("POST /v1/events", s.authorized(s.event))
 	s.HandleFunc("GET /metrics", s.authorized(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		_, _ = w.Write(s.metrics.text(len(s.admission.turns)))
+		_, _ = w.Write(s.metrics.text(int(s.inFlight.Load())))
 	}))
 	s.HandleFunc("GET /healthz", s.health)
 	return s
@@ -108,6 +110,8 @@ func (s *Server) event(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer leave()
+	s.inFlight.Add(1)
+	defer s.inFlight.Add(-1)
 
 	status := http.StatusOK
 	payload, unread := host.ReadPayload(body)
@@ -124,9 +128,12 @@ func (s *Server) event(w http.ResponseWriter, r *http.Request) {
 	if event.Kind != host.Call {
 		ctx = context.WithoutCancel(ctx)
 	}
-	if ctx.Err() != nil {
+	leaveCommands, err := s.admission.commands.enter(ctx, int64(len(event.Action.Command)))
+	if err != nil {
+		s.refuse(w, http.StatusServiceUnavailable, err)
 		return
 	}
+	defer leaveCommands()
 	ctx, cancel := context.WithDeadline(ctx, start.Add(host.Deadline))
 	defer cancel()
 	answer := s.options.Answer(ctx, event, fault)
