@@ -12,8 +12,8 @@ import (
 	"github.com/gardefou/gardefou/internal/store"
 )
 
-// settle passes a ruling through the pause and the breaker, fits it to who is present, and records it.
-// What cannot be recorded is not allowed.
+// settle passes a ruling through the pause and the breaker, fits it to who is present, saves what the call may
+// destroy, and records it. What cannot be recorded is not allowed.
 func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
 	h.decisionID = newID()
 	if errors.Is(h.ctx.Err(), context.Canceled) { // the caller has left, and if it asks again must not get this cut-short answer
@@ -25,28 +25,57 @@ func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
 		defer cancel()
 	}
 	if h.options.Paused && r.verdict == action.Allow && r.step != action.StepTier1 {
-		r = ruling{action.Ask, action.StepPause, "", "gardefou is paused, so the user decides on everything but reading. `gardefou resume` ends the pause."}
+		r = ruling{action.Ask, action.StepPause, "",
+			"gardefou is paused, so the user decides on everything but reading. `gardefou resume` ends the pause."}
 	}
 	err := h.keepLasting(r)
 	if err == nil {
-		err = h.update(func(stored *store.Run) error {
-			if decision, repeated := h.repeated(&stored.State); repeated {
-				record = h.recordOf(decision, began)
-				return nil
-			}
-			decision := h.conclude(stored, r)
-			record = h.recordOf(decision, began)
-			stored.NewRecords = append(stored.NewRecords, record)
-			return nil
-		})
+		record, err = h.recordAfterSaving(r, began)
 	}
 	if err != nil {
 		if r.verdict != action.Deny && r.step != action.StepFault {
 			r = fault(fmt.Errorf("the decision could not be recorded: %w", err))
 		}
-		record = h.recordOf(h.present(r, false), began)
+		decision, saved := h.present(r, false), record.Undo
+		if h.mustSave(&h.state, decision) { // the person may approve it all the same
+			saved = h.save(decision).logged
+		}
+		record = h.recordOf(decision, began)
+		record.Undo = saved
 	}
 	return record
+}
+
+// errUnsaved interrupts an update whose decision lets a call run before undo has its copies.
+var errUnsaved = errors.New("the call's targets are not saved yet")
+
+// recordAfterSaving concludes and logs a ruling. Whether the call may run is known only under the run's lock, and saving
+// takes too long to hold that, so an update that finds something to save is dropped and made again afterwards.
+func (h *hearing) recordAfterSaving(r ruling, began time.Time) (record store.Record, err error) {
+	var decision action.Decision
+	var saved *saving
+	change := func(stored *store.Run) error {
+		var repeated bool
+		if decision, repeated = h.repeated(&stored.State); repeated {
+			record = h.recordOf(decision, began)
+			return nil
+		}
+		if decision = h.conclude(stored, r); saved == nil && h.mustSave(&stored.State, decision) {
+			return errUnsaved
+		}
+		if record = h.recordOf(decision, began); saved != nil {
+			record.Undo, stored.Undo.Saved = saved.logged, saved.turn
+		}
+		stored.NewRecords = append(stored.NewRecords, record)
+		return nil
+	}
+	if err = h.update(change); errors.Is(err, errUnsaved) {
+		if saved = h.save(decision); decision.Verdict == action.Ask {
+			r.reason += saved.caveat()
+		}
+		err = h.update(change)
+	}
+	return record, err
 }
 
 // present fits a ruling to who can answer it.
@@ -55,7 +84,8 @@ func (h *hearing) present(r ruling, stop bool) action.Decision {
 	if r.verdict == action.Ask && h.session.Presence != Dialog && !shadow {
 		r.verdict, r.reason = action.Deny, r.reason+" "+cannotAsk(h.session.Presence, r.step)
 	}
-	return action.Decision{ID: cmp.Or(h.decisionID, newID()), Verdict: r.verdict, Step: r.step, Rule: r.rule, Reason: r.reason, Stop: stop, Shadow: shadow}
+	return action.Decision{ID: cmp.Or(h.decisionID, newID()), Verdict: r.verdict, Step: r.step, Rule: r.rule,
+		Reason: r.reason, Stop: stop, Shadow: shadow}
 }
 
 func newID() string { return fmt.Sprintf("%012x", rand.Uint64()>>16) }
@@ -66,7 +96,8 @@ func (h *hearing) requestKey() string {
 		return digest(h.action.ID + "\x00" + h.callKey())
 	}
 	a := h.action
-	return digest(fmt.Sprintf("%d %t %q %q %q %#v", a.Kind, a.Listing, []string{a.ID, a.Dir, a.Summary(), a.Glob, a.Language}, a.Paths, a.URLs, a.Changes))
+	return digest(fmt.Sprintf("%d %t %q %q %q %#v",
+		a.Kind, a.Listing, []string{a.ID, a.Dir, a.Summary(), a.Glob, a.Language}, a.Paths, a.URLs, a.Changes))
 }
 
 // repeated returns the answer that this request already got.
