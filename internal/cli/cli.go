@@ -29,6 +29,7 @@ func (a *app) commands() []*cobra.Command {
 		a.statusCommand(),
 		a.logCommand(),
 		a.explainCommand(),
+		a.undoCommand(),
 		a.uiCommand(),
 		a.serveCommand(),
 		a.rulesCommand(),

@@ -101,16 +101,9 @@ func (a *app) printOutcome(title string, outcome planOutcome) {
 		a.out.Printf("  %s\n", file)
 	}
 	for line := range strings.Lines(outcome.Diff) {
-		style := term.Plain
-		switch {
-		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "+++ "):
-			continue
-		case line[0] == '+':
-			style = term.Green
-		case line[0] == '-':
-			style = term.Red
+		if !strings.HasPrefix(line, "diff ") && !strings.HasPrefix(line, "+++ ") {
+			a.out.Printf("  %s\n", term.DiffLine(line))
 		}
-		a.out.Printf("  %s\n", style.Of(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
 	}
 	for _, note := range outcome.Notes {
 		a.out.Item(4, term.Plain.Of("  -"), note)

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/store"
@@ -27,5 +28,6 @@ func (g *Gate) TurnEnded(ctx context.Context, s Session, _ bool) action.Warning 
 	if r.sync("") != nil {
 		return action.Warning{}
 	}
+	found.warning.Person = strings.TrimSpace(found.warning.Person + " " + r.vanishedWork())
 	return r.deliver(found.warning)
 }

@@ -88,9 +88,10 @@ func (v *survey) dirty(repo *workspace.Repo, folder string) bool {
 }
 
 // rebuilt reports whether a path that git ignores is the output of a build. A turn's save goes further, and leaves
-// out logs and scratch folders too.
+// out logs and scratch folders too, but for the files of an untracked folder, which is to come back whole.
 func (v *survey) rebuilt(path string) bool {
-	return listed(catalog.RebuildableFiles, path) || v.reason == ForTurn && listed(catalog.RebuildableIfIgnored, path)
+	inUntracked := v.added[filepath.Dir(path)] && !v.folders.plain(path)
+	return listed(catalog.RebuildableFiles, path) || v.reason == ForTurn && !inUntracked && listed(catalog.RebuildableIfIgnored, path)
 }
 
 // nested takes the work in a repository that lies within the survey's, and reports whether it is one. If its history is

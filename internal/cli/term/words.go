@@ -66,6 +66,8 @@ func Step(step string) string {
 		return "gardefou pause"
 	case store.StepProbe:
 		return "the injection probe"
+	case store.StepUndo:
+		return "the check for vanished work at a turn's end"
 	case store.StepReturn:
 		return "a subagent's return"
 	}
