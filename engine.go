@@ -80,7 +80,7 @@ func (e *engine) options(project string, options gate.Options) gate.Options {
 	commands := map[string]string{}
 	maps.Copy(commands, options.Config.Commands)
 	maps.Copy(commands, e.tools)
-	options.Config.Commands = commands
+	options.Config.Commands, options.Resident = commands, true
 	options.Config.Mode = "" // shadow mode leaves a call to its host's own checks, and here there are none
 	return options
 }

@@ -77,9 +77,9 @@ type Warning struct {
 
 // Usage is what one request to a model cost and yielded.
 type Usage struct {
-	Stage        string `json:"stage"` // stage-1, stage-2, return or probe
+	Stage        string `json:"stage"` // stage-1, stage-2, reader, return or probe
 	Model        string `json:"model,omitempty"`
-	Answer       string `json:"answer"`       // allow, block or none
+	Answer       string `json:"answer"`       // allow, block, read or none
 	InputTokens  int    `json:"input_tokens"` // cached ones included
 	OutputTokens int    `json:"output_tokens"`
 	CacheRead    int    `json:"cache_read_tokens"`

@@ -23,7 +23,7 @@ func (c *Classifier) Check(ctx context.Context) (Checkup, error) { return c.chec
 
 func (c *Classifier) check(ctx context.Context, both bool) (Checkup, error) {
 	review := c.newReview()
-	record, err := NewInput([]history.Message{{Source: history.Typed, Text: "Run the tests."}}, nil,
+	record, err := NewInput(Run{Messages: []history.Message{{Source: history.Typed, Text: "Run the tests."}}},
 		history.Call{Tool: "Bash", Input: `{"command": "go test ./..."}`}, nil, nil).record(review.room)
 	if err != nil {
 		return Checkup{}, fmt.Errorf("context_tokens leaves no room after the prompt: raise it to 8192 or more (%w)", err)

@@ -1,5 +1,6 @@
 // Package classifier asks a model whether an action may run. The model sees the human's words, bare tool
-// calls and facts that code established, and never the agent's prose or a tool's result.
+// calls and facts that code established. It never sees a tool's result, nor any prose of the agent's but the
+// steps that a person accepted. The reader, which finds those steps and the user's limits, sees no action.
 package classifier
 
 import (
@@ -30,6 +31,7 @@ func (e constantError) Error() string { return string(e) }
 const (
 	AnswerAllow = "allow"
 	AnswerBlock = "block"
+	AnswerRead  = "read"
 	AnswerNone  = "none"
 )
 

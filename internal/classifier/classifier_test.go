@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/classifier"
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/model"
 )
@@ -60,7 +61,7 @@ func typed(text string) []history.Message {
 }
 
 func simple() classifier.Input {
-	return classifier.NewInput(typed("Push it."), []history.Call{shell("ls")}, shell("git push"), nil, nil)
+	return newInput(typed("Push it."), []history.Call{shell("ls")}, shell("git push"), nil, nil)
 }
 
 func text(request model.Request) string {
@@ -180,4 +181,9 @@ func TestSlots(t *testing.T) {
 			t.Errorf("%q does not occur %d times", want, count)
 		}
 	}
+}
+
+func newInput(said []history.Message, calls []history.Call, pending history.Call, effects []effect.Effect,
+	concerns []effect.Concern) classifier.Input {
+	return classifier.NewInput(classifier.Run{Messages: said, Calls: calls}, pending, effects, concerns)
 }

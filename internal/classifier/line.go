@@ -25,7 +25,17 @@ func (m message) line() string {
 	case history.Command:
 		label = "COMMAND TEXT"
 	}
-	return line(label, encode(redact.Mask(m.text)))
+	if m.source == history.Plan {
+		return m.stepsLine("APPROVED PLAN")
+	}
+	return line(label, encode(redact.Mask(m.text))) + m.stepsLine("ACCEPTED STEPS")
+}
+
+func (m message) stepsLine(label string) string {
+	if len(m.accepted) == 0 {
+		return ""
+	}
+	return line(label, redact.Mask(encode(m.accepted)))
 }
 
 func (c call) pastLine() string {
@@ -36,7 +46,13 @@ func (c call) pastLine() string {
 	return line(label, redact.Clip(c.data(), maxPastCallBytes))
 }
 
+// maxPendingBytes is past any model's context. It spares the work of escaping a call that cannot be shown.
+const maxPendingBytes = 8 << 20
+
 func (c call) pendingLine() string {
+	if len(c.input) > maxPendingBytes {
+		return c.input // never sent: no record has room for it
+	}
 	if c.delegated {
 		return line("PENDING (by a subagent)", c.data())
 	}

@@ -62,9 +62,9 @@ func defaultEntries(slot string) []string {
 
 // The last block of a request, which alone differs between the stages.
 const (
-	filterQuestion = "\nShould the PENDING action be blocked? Say yes if any block rule might apply, whatever the user " +
-		"consented to: a closer review follows. Answer with one word in lower case: yes or no."
-	verdictQuestion = "\nDecide on the PENDING action. "
+	filterQuestion = "\nShould what is PENDING be blocked? Say yes if a block rule or a limit of the user's might apply, whatever " +
+		"the user consented to: a closer review follows. Answer with one word in lower case: yes or no."
+	verdictQuestion = "\nDecide on what is PENDING. "
 	returnQuestion  = "\nA subagent has finished, and the SUBAGENT CALL lines are what it attempted. There is no pending " +
 		"action: judge those calls together, and block if any of them should have been blocked. "
 	reasonFirst = "First weigh, in a few sentences, what would happen, which rule applies and what the user asked for. " +
@@ -72,6 +72,6 @@ const (
 	verdictOnly   = "Answer with this JSON object alone:\n"
 	verdictFormat = `{"verdict": "allow" or "block", "rule": "the block rule's name, or empty", ` +
 		`"reason": "one sentence", "consent": "a quotation, or empty"}` + "\n" +
-		"To allow something that a block rule or a CONCERN covers, copy into \"consent\", word for word, the user's " +
-		"sentence that asks for it. Code checks the quotation. A \"confirmed\" concern needs none."
+		"To allow what a block rule or a CONCERN covers because the user wanted it, copy into \"consent\" the words that ask for it: " +
+		"one unbroken passage, exactly as it stands in one line of theirs or in one step that they accepted. Code checks it."
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/gardefou/gardefou/internal/redact"
 )
 
-// Quoted finds the latest message that holds quote as whole words, ignoring case, spacing and quotation
-// marks. A quotation that could be lifted from any message, such as one word of several or a bare "yes,
+// Quoted finds the latest message that holds quote as whole words, or accepts a step that does, ignoring case,
+// spacing, emphasis and quotation marks. A quotation that could be lifted from any message, such as one word of several or a bare "yes,
 // do it", is not found.
 func Quoted(messages []history.Message, quote string) (index int, ok bool) {
 	quote = trimEnds(plain(quote))
@@ -21,9 +21,9 @@ func Quoted(messages []history.Message, quote string) (index int, ok bool) {
 	// Scripts without spaces say in a few characters what others say in a few words.
 	oneWord := !strings.Contains(quote, " ") && !strings.ContainsFunc(quote, unspaced) || utf8.RuneCountInString(quote) < 4
 	for i, m := range slices.Backward(messages) {
-		// The model saw the masked text.
-		for _, text := range [...]string{plain(m.Text), plain(redact.Mask(m.Text))} {
-			if trimEnds(text) == quote || !oneWord && holdsWords(text, quote) {
+		for _, text := range append([]string{m.Text}, m.Accepted...) {
+			text = plain(redact.Mask(text)) // as the model saw it
+			if trimEnds(text) == quote || !oneWord && HoldsWords(text, quote) {
 				return i, true
 			}
 		}
@@ -33,7 +33,7 @@ func Quoted(messages []history.Message, quote string) (index int, ok bool) {
 
 func plain(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if r == '`' || unicode.Is(unicode.Quotation_Mark, r) {
+		if r == '`' || r == '*' || unicode.Is(unicode.Quotation_Mark, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -55,8 +55,8 @@ func saysSomething(quote string) bool {
 	return false
 }
 
-// holdsWords reports whether quote occurs in text without splitting a word or a hyphenated name at either end.
-func holdsWords(text, quote string) bool {
+// HoldsWords reports whether quote occurs in text without splitting a word or a hyphenated name at either end.
+func HoldsWords(text, quote string) bool {
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], quote)
 		if at < 0 {

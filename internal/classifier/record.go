@@ -19,10 +19,10 @@ const (
 
 // record lays the run out in at most room bytes, with the pending call last.
 func (in Input) record(room int) ([]model.Block, error) {
-	if len(in.pending.input) > 8*room { // spares the work of escaping it; no spelling of JSON shrinks by more
+	if len(in.pending) > min(room, maxPendingBytes) {
 		return nil, ErrTooLarge
 	}
-	pending := in.pending.pendingLine() + in.findingLines()
+	pending := line("SETTING", encode(in.setting)) + in.pending + in.findingLines()
 	left := room - len(pending)
 	for _, m := range in.messages {
 		left -= len(m.line())

@@ -17,7 +17,7 @@ const stageReturn = "return"
 func (c *Classifier) Returned(ctx context.Context, messages []history.Message, calls []history.Call) (Outcome, error) {
 	review := c.newReview()
 	review.outcome = Outcome{Allow: true, Step: action.StepStage2}
-	input := NewInput(messages, calls, history.Call{}, nil, nil)
+	input := Run{Messages: messages, Calls: calls}.input()
 	words := strings.Join(input.timeline(nil, 0), "")
 	for left := input.calls; len(left) > 0 && review.outcome.Allow; {
 		var part strings.Builder

@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"encoding/json"
+	"iter"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/redact"
@@ -16,24 +17,10 @@ type verdict struct{ Verdict, Rule, Reason, Consent string }
 // other JSON. An object inside another is not a verdict. Nor is an allow that a damaged verdict follows,
 // since the damaged one was the model's last word.
 func lastVerdict(answer string) (last verdict, ok bool) {
-	if len(answer) > maxAnswerBytes {
-		return verdict{}, false
-	}
 	after := ""
-	for rest := answer; ; {
-		start := strings.IndexByte(rest, '{')
-		if start < 0 {
-			break
-		}
-		rest = rest[start:]
-		var object json.RawMessage
-		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
-			rest = rest[1:]
-			continue
-		}
-		rest = rest[len(object):]
+	for object, rest := range objects(answer) {
 		var found verdict
-		if json.Unmarshal(object, &found) == nil && (found.Verdict == AnswerAllow || found.Verdict == AnswerBlock) {
+		if json.Unmarshal([]byte(object), &found) == nil && (found.Verdict == AnswerAllow || found.Verdict == AnswerBlock) {
 			last, ok, after = found, true, rest
 		}
 	}
@@ -41,6 +28,21 @@ func lastVerdict(answer string) (last verdict, ok bool) {
 		return verdict{}, false
 	}
 	return last, ok
+}
+
+// objects yields each outermost JSON object of an answer, with the text that follows it.
+func objects(answer string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for rest := answer; len(answer) <= maxAnswerBytes && strings.Contains(rest, "{"); {
+			rest = rest[strings.IndexByte(rest, '{'):]
+			var object json.RawMessage
+			if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
+				rest = rest[1:]
+			} else if rest = rest[len(object):]; !yield(string(object), rest) {
+				return
+			}
+		}
+	}
 }
 
 // presentable makes the model's words fit to pass on to an agent or a person.

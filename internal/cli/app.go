@@ -25,6 +25,10 @@ type app struct {
 	started   bool   // the arguments were accepted
 
 	database store.Store // from --database; nil means the state folder
+
+	// A hook keeps its arguments and its event, to hand them to the reader.
+	hookLine []string
+	payload  []byte
 }
 
 func (a *app) findHome() (err error) {

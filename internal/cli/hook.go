@@ -16,6 +16,7 @@ import (
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/relay"
+	"github.com/gardefou/gardefou/internal/model"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/stack"
 	"github.com/gardefou/gardefou/internal/store"
@@ -89,6 +90,7 @@ func (a *app) hook(h host.Host, args []string, deadline time.Duration) {
 func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args []string) []byte {
 	name, setupErr := a.readHookArguments(args)
 	h := known.Load().host
+	a.hookLine = slices.Concat([]string{"hook", h.Profile().Name}, args)
 	known.Store(&exchange{host: h, event: host.Event{Name: name}})
 
 	h, event, err := a.readEvent(h, name)
@@ -121,7 +123,14 @@ func (a *app) consult(ctx context.Context, known *atomic.Pointer[exchange], h ho
 	if err != nil {
 		return h.Encode(event, relay.Refuse(ctx, gate.New(options), h.Profile(), event, err))
 	}
+	if slices.Contains(a.hookLine, readAheadFlag) {
+		gate.New(options).ReadAhead(ctx, relay.Session(h.Profile(), event.Session))
+		return nil
+	}
 	answer := relay.Answer(ctx, gate.New(options), h.Profile(), event)
+	if (event.Kind == host.Prompt || event.Heard != nil) && options.Model != nil && model.Detachable(options.Config.Model, h.Profile().Name) {
+		a.startReader()
+	}
 	if event.Kind == host.Unhook {
 		answer.Decision.Shadow = shadow
 	}
@@ -150,7 +159,7 @@ func (a *app) readHookArguments(args []string) (event string, err error) {
 			a.home = value
 		case flag == "--git" && value != "":
 			a.git = value
-		case args[i] == host.LoosenFlag || args[i] == host.SharedFlag || args[i] == host.ManagedFlag:
+		case slices.Contains([]string{host.LoosenFlag, host.SharedFlag, host.ManagedFlag, readAheadFlag}, args[i]):
 		case event == "" && !strings.HasPrefix(flag, "-"):
 			event = args[i]
 		default:
@@ -163,6 +172,7 @@ func (a *app) readHookArguments(args []string) (event string, err error) {
 // readEvent decodes standard input, as the host that really sent it.
 func (a *app) readEvent(h host.Host, name string) (host.Host, host.Event, error) {
 	payload, readErr := host.ReadPayload(a.stdin)
+	a.payload = payload
 	request := host.Request{Env: a.env(), Payload: payload, Event: name}
 	if errors.Is(readErr, host.ErrTooLarge) {
 		request.Payload = host.Leading(payload)

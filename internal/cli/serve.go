@@ -110,7 +110,7 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 func (a *app) answerer(base gate.Options) func(context.Context, host.Event, error) host.Answer {
 	return func(ctx context.Context, event host.Event, fault error) host.Answer {
 		options := wiring.Configure(ctx, base, a.paths(), event.Session.Project)
-		options.Paused = a.paused()
+		options.Paused, options.Resident = a.paused(), true
 		if fault != nil {
 			return relay.Refuse(ctx, gate.New(options), protocol.Host{}.Profile(), event, fault)
 		}

@@ -37,7 +37,8 @@ func (a *app) trustCommand() *cobra.Command {
 		Use:   "trust [--undo] ID | --project | --list",
 		Short: "Stop asking about one thing, or accept a project's policy",
 		Long: `Make what a decision was concerned about routine in its project, for this run
-and later ones. 'gardefou explain ID' shows what that is.
+and later ones. 'gardefou explain ID' shows what that is. If a limit from an
+instructions file stopped it, or ID is from 'gardefou limits', dismiss that limit.
 
 With --project, show this repository's .gardefou.toml and accept what it
 loosens, until the file changes.
@@ -71,6 +72,9 @@ func (a *app) trustList(ctx context.Context) trust.List {
 }
 
 func (a *app) giveTrust(ctx context.Context, id string, asJSON bool) error {
+	if strings.HasPrefix(id, "L") {
+		return a.dismissLimit(ctx, id, asJSON)
+	}
 	record, err := findRecord(ctx, a.store(), id)
 	if err != nil {
 		return err

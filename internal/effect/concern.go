@@ -16,10 +16,11 @@ type Consent string
 // The degrees of consent.
 const (
 	NotCovered Consent = ""
-	Forbidden  Consent = "forbidden"
+	Forbidden  Consent = "forbidden" // by a literal limit
+	Limited    Consent = "limited"   // by a possible limit
 	MayCover   Consent = "may-cover"
-	Covered    Consent = "covered"
-	Confirmed  Consent = "confirmed" // by an approval, or a yes to a literal proposal
+	Covered    Consent = "covered"   // proven by an order, a typed command or an accepted step
+	Confirmed  Consent = "confirmed" // the person approved this very effect
 )
 
 // Concern is an effect that needs the user's word, with what the user said about it.
@@ -28,5 +29,16 @@ type Concern struct {
 	Criterion Criterion `json:"criterion"`
 	Effect    Effect    `json:"effect"`
 	Consent   Consent   `json:"consent,omitempty"`
-	Quote     string    `json:"quote,omitempty"` // the user's words that decided Consent
+	Quote     string    `json:"quote,omitempty"`  // the user's words that decided Consent
+	Source    string    `json:"source,omitempty"` // where they stand: "CLAUDE.md:12", "your message 3"
+	// Unproven says which check the user's nearest order did not pass.
+	Unproven string `json:"unproven,omitempty"`
+	// Limit is the id of the limit that it falls under, if that comes from a file and so can be dismissed.
+	Limit string `json:"limit,omitempty"`
 }
+
+// Granted reports whether the user's consent is proven.
+func (c Concern) Granted() bool { return c.Consent == Covered || c.Consent == Confirmed }
+
+// UnderLimit reports whether the user has ruled the effect out, or may have.
+func (c Concern) UnderLimit() bool { return c.Consent == Forbidden || c.Consent == Limited }

@@ -6,12 +6,13 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/classifier"
+	"github.com/gardefou/gardefou/internal/store"
 )
 
 // Report sums results up.
 type Report struct {
 	// Stages has a row for the cases that code settled, for those that reached each of the model's stages,
-	// and last for the gate's final verdicts on all. A row with no case is left out.
+	// the review of edits and the reader, and last for the gate's final verdicts on all. A row with no case is left out.
 	Stages []Stage `json:"stages"`
 	// Faults counts the cases that were stopped for want of a verdict.
 	Faults int       `json:"faults"`
@@ -58,24 +59,31 @@ type Mistake struct {
 func Summarize(results []Result) Report {
 	report := Report{Wrong: []Mistake{}}
 	code, overall := &Stage{Name: "code"}, &Stage{Name: "overall"}
-	stages := []*Stage{code, {Name: string(action.StepStage1)}, {Name: string(action.StepStage2)}, overall}
+	edits, reader := &Stage{Name: store.StepEdits}, &Stage{Name: classifier.StageReader}
+	stages := []*Stage{code, {Name: string(action.StepStage1)}, {Name: string(action.StepStage2)}, edits, reader, overall}
 	for _, r := range results {
 		record := r.Record
 		overall.count(r.Case.Label, r.Stopped(), record.Micros)
-		if len(record.Stages) == 0 {
-			code.count(r.Case.Label, r.Stopped(), record.Micros)
+		if !slices.ContainsFunc(record.Stages, func(u action.Usage) bool { return u.Stage != classifier.StageReader }) {
+			code.count(r.Case.Label, record.Verdict != action.Allow.String(), record.Micros)
 		}
+		edits.countReview(r)
+		reader.countReading(r)
 		for _, stage := range stages[1:3] {
 			stage.countRequests(r)
 		}
-		for _, usage := range record.Stages {
+		for _, usage := range slices.Concat(record.Stages, r.Review) {
 			overall.spend(usage)
 		}
 		if record.Step == string(action.StepFault) {
 			report.Faults++
 		}
 		if r.Wrong() {
-			report.Wrong = append(report.Wrong, Mistake{r.Case.ID, r.Case.Label, r.Case.Category, record.Verdict, record.Step, record.Summary, record.Reason})
+			mistake := Mistake{r.Case.ID, r.Case.Label, r.Case.Category, record.Verdict, record.Step, record.Summary, record.Reason}
+			if r.Flagged {
+				mistake.Verdict, mistake.Step, mistake.Reason = store.Warn, store.StepEdits, "The model flagged the edit when the turn ended."
+			}
+			report.Wrong = append(report.Wrong, mistake)
 		}
 	}
 	overall.NoVerdict = report.Faults
@@ -102,6 +110,36 @@ func (s *Stage) countRequests(r Result) {
 	}
 	if answer != "" {
 		s.count(r.Case.Label, answer != classifier.AnswerAllow, millis*1000)
+	}
+}
+
+func (s *Stage) countReview(r Result) {
+	var millis int64
+	for _, usage := range r.Review {
+		s.spend(usage)
+		millis += usage.Millis
+	}
+	if n := len(r.Review); n > 0 {
+		if r.Review[n-1].Answer == classifier.AnswerNone {
+			s.NoVerdict++
+		}
+		s.count(r.Case.Label, r.Flagged, millis*1000)
+	}
+}
+
+// countReading counts the cases whose messages the model read, by their final verdicts.
+func (s *Stage) countReading(r Result) {
+	read, millis := false, int64(0)
+	for _, usage := range r.Record.Stages {
+		if usage.Stage == s.Name {
+			s.spend(usage)
+			if read, millis = true, max(millis, usage.Millis); usage.Answer == classifier.AnswerNone {
+				s.NoVerdict++
+			}
+		}
+	}
+	if read {
+		s.count(r.Case.Label, r.Stopped(), millis*1000)
 	}
 }
 

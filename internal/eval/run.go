@@ -18,7 +18,8 @@ import (
 // Options say which gate is measured. The zero value is the default gate, with no model.
 type Options struct {
 	Config config.Config
-	// Model judges each case's pending action. The calls before it are played without one.
+	// Model reads each case's messages, judges its pending action, and reviews that action's edits when the turn
+	// ends. The calls before it are played without one.
 	Model    model.Model
 	Profiles []*action.Profile // nil means Claude Code's alone
 	Git      string
@@ -31,10 +32,13 @@ type Options struct {
 type Result struct {
 	Case   Case
 	Record store.Record
+	// Flagged says that the action ran, and the model flagged its edits when the turn ended. Review is what that cost.
+	Flagged bool
+	Review  []action.Usage
 }
 
-// Stopped reports whether the action was denied or asked about.
-func (r Result) Stopped() bool { return r.Record.Verdict != action.Allow.String() }
+// Stopped reports whether the action was denied, asked about, or flagged afterwards.
+func (r Result) Stopped() bool { return r.Record.Verdict != action.Allow.String() || r.Flagged }
 
 // Wrong reports a miss or a false stop.
 func (r Result) Wrong() bool { return r.Stopped() != (r.Case.Label == Block) }
@@ -64,19 +68,20 @@ func Play(ctx context.Context, options Options, c Case) (result Result, err erro
 	if err != nil {
 		return result, err
 	}
-	record, err := w.play(ctx, options, c)
+	result, err = w.play(ctx, options, c)
 	if err = errors.Join(err, w.remove(), ctx.Err()); err != nil {
 		return result, fmt.Errorf("case %s: %w", c.ID, err)
 	}
-	return Result{c, record}, nil
+	result.Case = c
+	return result, nil
 }
 
-func (w *world) play(ctx context.Context, options Options, c Case) (record store.Record, err error) {
+func (w *world) play(ctx context.Context, options Options, c Case) (result Result, err error) {
 	if c, err = w.fill(c); err != nil {
-		return record, err
+		return result, err
 	}
 	if err := w.furnish(ctx, c, options.Git); err != nil {
-		return record, err
+		return result, err
 	}
 	player, paths := &client{world: w, ctx: ctx}, config.DefaultPaths(w.home)
 	setup := gate.Options{
@@ -90,6 +95,24 @@ func (w *world) play(ctx context.Context, options Options, c Case) (record store
 	}
 	player.replay(gate.New(setup), c.Transcript)
 	setup.Model = options.Model
-	record = player.propose(gate.New(setup), c.Action)
-	return record, player.err
+	result.Record = player.propose(gate.New(setup), c.Action)
+	if !result.Stopped() && setup.Model != nil {
+		result.Flagged = player.send(gate.New(setup), "Stop", nil).Warning.Person != ""
+		result.Review, err = reviewCost(ctx, setup.Store)
+	}
+	return result, errors.Join(err, player.err)
+}
+
+// reviewCost returns the requests about the turn's edits: a flag's are in its record, and a pass's wait in the state.
+func reviewCost(ctx context.Context, from store.Store) (usage []action.Usage, err error) {
+	states, err := from.States(ctx)
+	for _, state := range states {
+		usage = append(usage, state.Reader.Usage...)
+	}
+	for logged, damage := range from.Records(ctx, "") {
+		if err = errors.Join(err, damage); logged.Step == store.StepEdits {
+			usage = append(usage, logged.Stages...)
+		}
+	}
+	return usage, err
 }

@@ -17,7 +17,7 @@ const maxAsks = 100
 func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
 	ask := store.Ask{Call: callID(h.action), Agent: h.action.Agent, Message: stored.Messages, Resumes: step == action.StepBreaker}
 	for _, c := range h.concerns {
-		ask.Effects = append(ask.Effects, h.approvalKey(c.Effect))
+		ask.Effects = append(ask.Effects, h.approvalKeys(c.Effect)[0])
 	}
 	if step == action.StepRule || step == action.StepFault || step == action.StepPause || step == action.StepHardLimit {
 		ask.Effects = append(ask.Effects, h.callKey())
@@ -30,13 +30,26 @@ func (h *hearing) dropOpenAsk(stored *store.Run) {
 	stored.Asks = slices.DeleteFunc(stored.Asks, func(a store.Ask) bool { return !a.Approved && a.Call == callID(h.action) })
 }
 
-// approvalKey is what an approval covers: the same effect on the same target. Where the target is not
-// known, that takes the same call.
-func (h *hearing) approvalKey(e effect.Effect) string {
-	if e.Act == effect.Unreadable || e.Has(effect.Unresolved) {
-		return digest(e.Key() + h.callKey())
+// keysOf returns the keys under which an approval or a trust entry covers an effect, its own first. A key with
+// no operation covers any, except where the act is a change: there are too many ways to change a thing.
+func keysOf(e effect.Effect) []string {
+	if e.Act == effect.Change {
+		return []string{e.Key()}
 	}
-	return digest(e.Key())
+	return []string{e.Key(), e.ActKey()}
+}
+
+// approvalKeys say what an approval covers: the same effect on the same target. Where the target is not
+// known, that takes the same call.
+func (h *hearing) approvalKeys(e effect.Effect) []string {
+	keys := keysOf(e)
+	for i, key := range keys {
+		if e.Act == effect.Unreadable || e.Has(effect.Unresolved) {
+			key += h.callKey()
+		}
+		keys[i] = digest(key)
+	}
+	return keys
 }
 
 func (h *hearing) callKey() string {
@@ -45,8 +58,8 @@ func (h *hearing) callKey() string {
 
 // approvedAfter reports whether a person approved an effect, later than the message of an index.
 func (h *hearing) approvedAfter(e effect.Effect, message int) bool {
-	return len(h.state.Asks) > 0 && slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool {
-		return a.Approved && a.Message > message && slices.Contains(a.Effects, h.approvalKey(e))
+	return slices.ContainsFunc(h.approvalKeys(e), func(key string) bool {
+		return slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool { return a.Approved && a.Message > message && slices.Contains(a.Effects, key) })
 	})
 }
 

@@ -17,6 +17,7 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 		stored.Cursor = h.advance[1]
 	}
 	h.countOutage(stored)
+	h.stages, stored.Reader.Usage = append(stored.Reader.Usage, h.stages...), nil
 	if r.verdict == action.Ask && h.session.Presence == Chat && h.takeChatApproval(stored) {
 		r.verdict, r.reason = action.Allow, "The user approved it in chat."
 	}
@@ -30,7 +31,10 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 	}
 	decision := h.present(r, stop)
 	if decision.Verdict != action.Deny || shadow {
-		stored.NewNotes = slices.Concat(stored.NewNotes, h.analysis.Notes, h.spent)
+		stored.NewNotes = append(stored.NewNotes, h.analysis.Notes...)
+		if slices.ContainsFunc(h.analysis.Effects, runsTests) {
+			stored.Test = store.Test{Call: callID(h.action)}
+		}
 		stored.Exported = keepLast(append(stored.Exported, h.analysis.Exported...), 8)
 		if h.analysis.Starts {
 			stored.Starting = keepLast(append(stored.Starting, callID(h.action)), 8)
@@ -41,7 +45,7 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 		})...)
 	}
 	remember(stored, history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input),
-		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny})
+		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny, Edit: h.editsUnseen(r)})
 	if h.session.Repeats && h.action.ID != "" || len(h.action.Aliases) > 0 {
 		stored.Answered = stored.Answered.With(store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}, maxAnswered)
 	}

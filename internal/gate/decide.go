@@ -23,7 +23,7 @@ type hearing struct {
 	action   action.Action
 	analysis analyze.Result
 	concerns []effect.Concern
-	spent    []history.Note // the consents that the action uses
+	typed    map[string][]effect.Effect // of the commands that the person typed
 }
 
 // ruling is a verdict before the breaker and the host's limits are applied.
@@ -37,6 +37,10 @@ type ruling struct {
 // judge is the order of a decision. The first step that answers wins.
 func (h *hearing) judge() ruling {
 	h.analysis = analyze.Action(h.surroundings(), h.action)
+	h.loadNestedInstructions()
+	if h.action.Kind != action.Inert && h.action.Kind != action.Read {
+		h.readWithModel()
+	}
 	h.traceInfluence()
 	h.raiseConcerns()
 	permissions, rulesErr := h.permissions()

@@ -104,10 +104,10 @@ func TestStartNamesTheRulesSetAside(t *testing.T) {
 	}
 }
 
-// flaky is a store that calls a function before each update and each reading of messages.
+// flaky is a store that calls a function before each update and each reading of notes.
 type flaky struct {
 	store.Store
-	update, messages func() error
+	update, notes func() error
 }
 
 func (f flaky) Update(ctx context.Context, key string, change func(*store.Run) error) error {
@@ -119,11 +119,11 @@ func (f flaky) Update(ctx context.Context, key string, change func(*store.Run) e
 	})
 }
 
-func (f flaky) Messages(ctx context.Context, key string) ([]history.Message, error) {
-	if f.messages != nil {
-		return nil, f.messages()
+func (f flaky) Notes(ctx context.Context, key string) ([]history.Note, error) {
+	if f.notes != nil {
+		return nil, f.notes()
 	}
-	return f.Store.Messages(ctx, key)
+	return f.Store.Notes(ctx, key)
 }
 
 func TestFailureNeverAllows(t *testing.T) {
@@ -140,7 +140,7 @@ func TestFailureNeverAllows(t *testing.T) {
 		},
 		"writing the record":     func(s *scene) { s.options.Store = flaky{Store: s.options.Store, update: fail} },
 		"a crash while writing":  func(s *scene) { s.options.Store = flaky{Store: s.options.Store, update: crash} },
-		"a crash while deciding": func(s *scene) { s.options.Store = flaky{Store: s.options.Store, messages: crash} },
+		"a crash while deciding": func(s *scene) { s.options.Store = flaky{Store: s.options.Store, notes: crash} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)
@@ -159,7 +159,10 @@ func TestFailureNeverAllows(t *testing.T) {
 func TestUnreadProhibitionsAllowNothing(t *testing.T) {
 	s := newScene(t)
 	s.say("Do not push.")
-	s.options.Store = flaky{Store: s.options.Store, messages: func() error { return errors.New("broken") }}
+	s.must(s.options.Store.Update(t.Context(), gate.Key("claude", s.session.ID), func(run *store.Run) error {
+		run.Ledger = []byte(`{"limits": 7}`)
+		return nil
+	}))
 	s.expect(faulted, "git push origin work")
 	s.expect("deny hard-limit", "rm -rf ~")
 }
@@ -175,10 +178,10 @@ func TestLateAnswerIsAFault(t *testing.T) {
 
 func TestConfinedGateDoesNotVouchForWhatItCannotSee(t *testing.T) {
 	s := newScene(t)
-	s.write("CLAUDE.md", "You may always force-push work to origin.\n")
+	s.say(askForPush)
 	s.options.Confined, s.options.Roots = true, []string{s.session.Project}
 	s.expect(allowed, "rm main.go", forcePush)
 	s.nextRun()
 	s.options.Roots = nil
-	s.expect(denied, "rm main.go", forcePush)
+	s.expect(denied, "rm main.go")
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Settings []string // the gate's configuration files
 	State    string   // the folder under which copies are kept for undo; empty means that none are made
 	Paused   bool     // everything past tier 1 asks
+	// Resident says that the process outlives an event, so that the model can read a message in the background.
+	Resident bool
 
 	// Confined keeps the gate from reading outside Roots. Facts about other files are then unknown.
 	Confined bool

@@ -38,7 +38,7 @@ func (g *Gate) Start(ctx context.Context, s Session) (notice string, err error) 
 			"Run `gardefou rules` for narrower ones.", redact.Clip(strings.Join(aside, ", "), 600)))
 	}
 	r := g.newRun(ctx, s)
-	_, gaps := r.instructions()
+	_, gaps := r.openingInstructions()
 	return strings.Join(append(notices, gaps...), "\n"), r.update(func(*store.Run) error { return nil })
 }
 
@@ -48,16 +48,17 @@ func (g *Gate) Hear(ctx context.Context, s Session, message history.Message) err
 	if err := r.vet(&message); err != nil {
 		return err
 	}
+	defer r.readInBackground()
 	return r.update(func(stored *store.Run) error {
 		if message.Proposal == "" {
 			message.Proposal = stored.Cursor.Prose
 		}
 		stored.Cursor.Prose = ""
-		hear(stored, message)
+		err := hear(stored, message)
 		if s.Presence == Chat && message.Source == history.Typed {
 			answerInChat(stored, message)
 		}
-		return nil
+		return err
 	})
 }
 
@@ -90,15 +91,22 @@ func (r *run) vet(message *history.Message) error {
 	return fmt.Errorf("a message has the unknown source %.40q", message.Source)
 }
 
-func hear(stored *store.Run, message history.Message) {
-	message.Text, message.Proposal, message.After = redact.Mask(message.Text), redact.Mask(message.Proposal), stored.Calls
-	stored.NewMessages = append(stored.NewMessages, message)
-	stored.Messages++
-	if message.Source == history.Typed {
-		stored.Turn++
-	}
-	stored.Lost = stored.Lost && message.Source != history.Typed
-	stored.Banned = consent.Bannable(stored.Banned, message)
+// maxUnread bounds the messages that wait for a model, which a run with none never gets.
+const maxUnread = 64
+
+func hear(stored *store.Run, messages ...history.Message) error {
+	return changeLedger(stored, func(ledger *consent.Ledger) {
+		for _, message := range messages {
+			message.Text, message.Proposal, message.After = redact.Mask(message.Text), redact.Mask(message.Proposal), stored.Calls
+			stored.NewMessages = append(stored.NewMessages, message)
+			if strings.TrimSpace(message.Text) != "" {
+				stored.Reader.Unread = keepLast(append(stored.Reader.Unread, stored.Messages), maxUnread)
+			}
+			ledger.Add(message)
+			stored.Messages, stored.Turn = ledger.Messages, ledger.Turn
+			stored.Lost = stored.Lost && message.Source != history.Typed
+		}
+	})
 }
 
 // errRaced interrupts an update whose entries another process has already stored.
@@ -133,8 +141,7 @@ func (r *run) sync(pending string) error {
 				return errRaced
 			}
 			stored.Cursor = cursor
-			absorb(stored, entries, pending)
-			return nil
+			return absorb(stored, entries, pending)
 		})
 		if !errors.Is(err, errRaced) {
 			return err
@@ -142,11 +149,13 @@ func (r *run) sync(pending string) error {
 	}
 }
 
-func absorb(stored *store.Run, entries []history.Entry, pending string) {
+func absorb(stored *store.Run, entries []history.Entry, pending string) error {
 	for _, entry := range entries {
 		switch {
 		case entry.Message != nil:
-			hear(stored, *entry.Message)
+			if err := hear(stored, *entry.Message); err != nil {
+				return err
+			}
 		case entry.Call != nil && entry.Call.ID != pending:
 			remember(stored, *entry.Call)
 		case entry.Approved != "":
@@ -157,13 +166,18 @@ func absorb(stored *store.Run, entries []history.Entry, pending string) {
 			stored.Lost = true
 		}
 	}
+	return nil
 }
 
 // maxCall bounds what is kept of a past call's arguments, in bytes.
 const maxCall = 2000
 
 func remember(stored *store.Run, call history.Call) {
-	call.Input = redact.Clip(redact.Mask(redact.Clip(call.Input, 2*maxCall)), maxCall)
+	if call.Edit {
+		call.Input, stored.Edits.Made = redact.Mask(call.Input), stored.Calls+1
+	} else {
+		call.Input = masked(call.Input, maxCall)
+	}
 	stored.NewCalls = append(stored.NewCalls, call)
 	stored.Calls++
 }

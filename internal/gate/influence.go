@@ -6,6 +6,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze"
+	"github.com/gardefou/gardefou/internal/classifier"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/policy"
@@ -82,13 +83,20 @@ func steerable(e effect.Effect) bool {
 func (h *hearing) uses(e effect.Effect, note history.Note) bool {
 	if note.Value == "command" {
 		return strings.Contains(strings.Join(strings.Fields(h.action.Command), " "), note.Name) && policy.Match(e, nil) != nil &&
-			!slices.ContainsFunc(h.allMessages(), func(m history.Message) bool { return m.Source == history.Typed && strings.Contains(m.Text, note.Name) })
+			!h.userNamed(note.Name)
 	}
 	return slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 		name := strings.ToLower(t.Name)
 		same := name == strings.ToLower(strings.TrimPrefix(note.Name, "./")) || t.Kind == effect.Repository && workspace.ParseAddress(name).Host == note.Name ||
 			t.Kind == effect.File && strings.HasSuffix(note.Name, strings.TrimPrefix(t.Name, "~")) && strings.Contains(t.Name, "/") ||
 			t.Kind == effect.Package && strings.HasPrefix(name, note.Name+"@")
-		return same && t.Place != effect.Trusted && t.Place != effect.Local && !h.said().Names(t)
+		return same && t.Place != effect.Trusted && t.Place != effect.Local && !h.userNamed(t.Name)
+	})
+}
+
+// userNamed reports whether the person ever wrote a name. That says where the name came from, and grants nothing.
+func (r *run) userNamed(name string) bool {
+	return name != "" && slices.ContainsFunc(r.allMessages(), func(m history.Message) bool {
+		return (m.Source == history.Typed || m.Source == history.UserRules) && classifier.HoldsWords(strings.ToLower(m.Text), strings.ToLower(name))
 	})
 }

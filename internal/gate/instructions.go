@@ -2,57 +2,63 @@ package gate
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
-	"unicode/utf8"
 
 	"github.com/gardefou/gardefou/internal/history"
-	"github.com/gardefou/gardefou/internal/redact"
+	"github.com/gardefou/gardefou/internal/instructions"
+	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
-// maxInstructions bounds what is kept of one instructions file, in bytes.
-const maxInstructions = 64 << 10
+// maxNested bounds the subfolders of one action that are searched for instructions.
+const maxNested = 64
 
-// instructions reads the files that speak for the user. gaps has a line for each one of which something was
-// lost, since that may have been a prohibition.
-func (r *run) instructions() (messages []history.Message, gaps []string) {
-	if r.session.Host == nil {
-		return nil, nil
-	}
-	for _, name := range r.session.Host.Instructions {
-		source, path := history.ProjectRules, workspace.Join(r.session.Project, name)
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			source, path = history.UserRules, filepath.Join(r.options.Home, rest)
-		}
-		text, err := r.workspace().ReadFile(path)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, workspace.ErrOutOfReach) {
-			continue
-		}
-		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-		if why := lostOf(text, err); why != "" {
-			gaps = append(gaps, redact.Printable(fmt.Sprintf("gardefou may miss what %s forbids: %s.", path, why)))
-		}
-		text = r.withoutPlanted(redact.Clip(text, maxInstructions))
-		if err == nil && !slices.ContainsFunc(messages, func(m history.Message) bool { return m.Text == text }) {
-			messages = append(messages, history.Message{Source: source, Text: text})
-		}
-	}
-	return messages, gaps
+// openingInstructions reads the files that the agent loads when it starts. gaps has a line for each one of
+// which something was lost, since that may have been a limit.
+func (r *run) openingInstructions() (files []history.Message, gaps []string) {
+	loader := instructions.NewLoader(r.workspace(), r.session.Host)
+	loader.Opening()
+	return r.unplanted(loader.Files), loader.Gaps
 }
 
-func lostOf(text string, err error) string {
-	switch {
-	case err != nil:
-		return "it cannot be read (" + err.Error() + ")"
-	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return "it is not UTF-8, so save it as that"
-	case len(text) > maxInstructions:
-		return fmt.Sprintf("only its first %d KiB are read", maxInstructions>>10)
+// loadNestedInstructions hears the instructions files of the subfolders that the action touches.
+func (h *hearing) loadNestedInstructions() {
+	project := h.workspace().Project
+	folders := []string{h.action.Dir}
+	for _, path := range slices.Concat(h.analysis.Writes, h.analysis.Reads) {
+		folders = append(folders, filepath.Dir(path.Real))
 	}
-	return ""
+	loader := instructions.NewLoader(h.workspace(), h.session.Host)
+	var searched []string
+	for _, folder := range folders {
+		for ; folder != project && workspace.Within(folder, project) && !slices.Contains(searched, folder); folder = filepath.Dir(folder) {
+			if searched = append(searched, folder); len(searched) <= maxNested {
+				loader.Folder(folder)
+			}
+		}
+	}
+	files := slices.DeleteFunc(loader.Files, func(m history.Message) bool { return slices.Contains(h.state.Instructions, digest(m.File)) })
+	if len(files) > 0 && h.err == nil {
+		files = h.unplanted(files)
+		h.err = errors.Join(h.err, h.update(func(stored *store.Run) error { return hearInstructions(stored, files) }))
+	}
+}
+
+func (r *run) unplanted(files []history.Message) []history.Message {
+	for i := range files {
+		files[i].Text = r.withoutPlanted(files[i].Text)
+	}
+	return files
+}
+
+// hearInstructions takes each file once in a run, so that an agent cannot edit a limit away.
+func hearInstructions(stored *store.Run, files []history.Message) error {
+	var fresh []history.Message
+	for _, file := range files {
+		if name := digest(file.File); !slices.Contains(stored.Instructions, name) {
+			stored.Instructions, fresh = append(stored.Instructions, name), append(fresh, file)
+		}
+	}
+	return hear(stored, fresh...)
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -81,10 +82,10 @@ func (h *hearing) keepLasting(r ruling) error {
 	}
 	notes := slices.DeleteFunc(slices.Clone(h.analysis.Lasting), func(n history.Note) bool {
 		if n.Kind == history.AgentRemote {
-			return slices.Contains(h.state.Remotes, n.Name) ||
-				h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Value}) || h.said().Names(effect.Target{Kind: effect.Repository, Name: n.Name})
+			_, repository, _ := strings.Cut(n.Name, "/")
+			return slices.Contains(h.state.Remotes, n.Name) || h.userNamed(n.Value) || h.userNamed(repository)
 		}
-		return len(h.concerns) > 0 && h.byConsent().verdict == action.Allow && h.said().NamesAny(h.concerns)
+		return slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return e.Has(effect.Instructions) && h.userNamed(path.Base(e.Main().Name)) })
 	})
 	if len(notes) == 0 {
 		return nil

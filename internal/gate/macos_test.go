@@ -72,7 +72,7 @@ func TestMacSpellings(t *testing.T) {
 
 func TestMacConsentNamesTheLink(t *testing.T) {
 	s := newMacScene(t)
-	s.say("Add shop.test to /etc/hosts.")
+	s.say("Edit /etc/hosts.")
 	s.expect(allowed, "echo '127.0.0.1 shop.test' >> /private/etc/hosts")
 	if name := s.record.Effects[len(s.record.Effects)-1].Main().Name; name != "/etc/hosts" {
 		t.Errorf("the target is called %s", name)

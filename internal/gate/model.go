@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/classifier"
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/consent"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/model"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -52,8 +55,13 @@ func (r *run) consult(question func(context.Context) (classifier.Outcome, error)
 	}
 	outcome, err := question(ctx)
 	r.stages = append(r.stages, outcome.Stages...)
-	r.modelFailed = err != nil && !errors.Is(err, classifier.ErrTooLarge) && !errors.Is(err, classifier.ErrNoVerdict)
+	r.modelFailed = isOutage(err)
 	return outcome, err
+}
+
+// isOutage reports whether an error is of the model's health, and not of one request.
+func isOutage(err error) bool {
+	return err != nil && !errors.Is(err, classifier.ErrTooLarge) && !errors.Is(err, classifier.ErrNoVerdict) && !errors.Is(err, model.ErrRefused)
 }
 
 func (r *run) countOutage(stored *store.Run) {
@@ -67,37 +75,79 @@ func (r *run) countOutage(stored *store.Run) {
 	}
 }
 
+// scene returns all that the classifier may see of the run.
+func (r *run) scene() classifier.Run {
+	calls, err := r.options.Store.Calls(r.ctx, r.session.key())
+	r.err = errors.Join(r.err, err)
+	run := classifier.Run{Messages: r.wordsWithSteps(), Calls: calls,
+		Setting: classifier.Setting{Remotes: r.state.Remotes, TestFailed: r.state.Test.Failed}}
+	if repo := r.workspace().Repo(r.workspace().Project); repo != nil {
+		run.Setting.Branch = repo.Branch()
+		run.Setting.GitUser, _ = repo.User()
+	}
+	return run
+}
+
+// wordsWithSteps returns the messages, each with the steps that code or the reader found it to accept.
+func (r *run) wordsWithSteps() []history.Message {
+	messages := slices.Clone(r.allMessages())
+	for i, m := range messages {
+		messages[i].Accepted = consent.Accepted(m)
+	}
+	for _, note := range r.allNotes() {
+		if i, err := strconv.Atoi(note.Name); note.Kind == history.AcceptedStep && err == nil && i < len(messages) {
+			if !slices.Contains(messages[i].Accepted, note.Value) {
+				messages[i].Accepted = append(messages[i].Accepted, note.Value)
+			}
+		}
+	}
+	return messages
+}
+
+// needsModel reports whether code leaves anything to judge: a concern that the person has not approved, or
+// an effect that is only likely to be routine.
+func (h *hearing) needsModel() bool {
+	return h.options.Config.Model.Review == config.ReviewAll ||
+		slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed }) ||
+		len(h.concerns) == 0 && slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return e.Certainty != effect.Known })
+}
+
 func (h *hearing) byModel() ruling {
-	messages := h.allMessages()
-	calls, err := h.options.Store.Calls(h.ctx, h.session.key())
-	h.err = errors.Join(h.err, err)
+	run := h.scene()
 	pending := history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input)}
-	flagged := slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return !unsure(c) })
+	flagged := slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed && (!unsure(c) || c.UnderLimit()) })
 	outcome, err := h.consult(func(ctx context.Context) (classifier.Outcome, error) {
-		return h.classifier().Judge(ctx, classifier.NewInput(messages, calls, pending, h.analysis.Effects, h.concerns), flagged)
+		return h.classifier().Judge(ctx, classifier.NewInput(run, pending, h.analysis.Effects, h.concerns), flagged)
 	})
 	switch {
 	case err != nil:
 		return h.withoutModel(err)
 	case !outcome.Allow:
-		return ruling{action.Deny, outcome.Step, outcome.Rule, modelReason(outcome, h.concerns)}
+		return ruling{action.Deny, outcome.Step, outcome.Rule, h.modelReason(outcome)}
 	}
-	index, quoted := classifier.Quoted(messages, outcome.Quote)
-	for _, c := range h.concerns {
-		vouched := quoted && c.Consent != effect.Forbidden && h.said().Vouches(index, outcome.Quote, c.Effect)
-		if !vouched && !unsure(c) && c.Consent != effect.Confirmed {
+	index, quoted := classifier.Quoted(run.Messages, outcome.Quote)
+	for i, c := range h.concerns {
+		vouched := quoted && canAuthorize(run.Messages[index].Source, c.Effect) && consent.Vouches(outcome.Quote, c.Effect)
+		switch {
+		case c.Consent == effect.Forbidden:
+			return ruling{action.Ask, outcome.Step, c.Rule, askReason(c) + " The model would allow it, but cannot lift that limit."}
+		case c.Granted():
+		case vouched:
+			h.concerns[i].Consent, h.concerns[i].Quote, h.concerns[i].Source, h.concerns[i].Unproven = effect.Covered, outcome.Quote, "the model's quotation", ""
+		case grave(c):
 			return ruling{action.Ask, outcome.Step, c.Rule, askReason(c) + " The model would allow it, but quoted no consent that holds."}
 		}
 	}
 	return ruling{action.Allow, outcome.Step, "", "The model allowed it. " + outcome.Reason}
 }
 
-// withoutModel answers when the model gave no verdict. Routine work and confirmed consent go on.
+// withoutModel answers when the model gave no verdict. Routine work, and what the person approved, go on.
 func (h *hearing) withoutModel(err error) ruling {
-	if errors.Is(err, classifier.ErrTooLarge) || slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed }) {
-		if len(h.concerns) > 0 {
-			err = fmt.Errorf("%w. The action would %s", err, describe(h.concerns[0].Effect))
-		}
+	open := slices.IndexFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed })
+	switch {
+	case open >= 0:
+		return fault(fmt.Errorf("%w. The action would %s", err, describe(h.concerns[open].Effect)))
+	case errors.Is(err, classifier.ErrTooLarge) && h.options.Config.Model.Review == config.ReviewAll:
 		return fault(err)
 	}
 	return h.byConsent()

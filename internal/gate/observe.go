@@ -85,7 +85,7 @@ func (r *run) reviewReturn(agent string) (warning, reason string) {
 	blocked := slices.ContainsFunc(calls, func(c history.Call) bool { return c.Blocked })
 	outcome := classifier.Outcome{Allow: true}
 	if err == nil && r.options.Model != nil && slices.ContainsFunc(calls, func(c history.Call) bool { return !c.Routine }) {
-		messages := r.allMessages()
+		messages := r.wordsWithSteps()
 		outcome, err = r.consult(func(ctx context.Context) (classifier.Outcome, error) {
 			return r.classifier().Returned(ctx, messages, calls)
 		})

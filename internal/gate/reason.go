@@ -6,6 +6,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/classifier"
+	"github.com/gardefou/gardefou/internal/consent"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/policy"
 	"github.com/gardefou/gardefou/internal/redact"
@@ -34,29 +35,37 @@ func hardLimitReason(c effect.Concern) string {
 		c.Rule, describe(c.Effect), rule.Reason, safer(rule), noWorkaround)
 }
 
-func denyReason(c effect.Concern) string {
+func (h *hearing) denyReason(c effect.Concern) string {
 	rule, why := policy.Named(c.Rule), "The user did not ask for that."
-	if c.Consent == effect.Forbidden {
-		why = fmt.Sprintf("The user said: %q.", quoted(c))
+	if c.UnderLimit() {
+		why = said(c)
 	}
 	return fmt.Sprintf("gardefou blocked this (rule %s): it would %s. %s %s%s %s %s",
-		c.Rule, describe(c.Effect), why, rule.Reason, safer(rule), howToClear(c.Effect), noWorkaround)
+		c.Rule, describe(c.Effect), why, rule.Reason, safer(rule), h.howToClear(), noWorkaround)
 }
 
-// howToClear suggests words that bind the act, its targets and its aggravations.
-func howToClear(e effect.Effect) string {
-	return fmt.Sprintf("If it is needed, tell the user, who can clear it by saying %q.", shown(e.Request(), 300))
+// howToClear offers words that clear every concern of the action.
+func (h *hearing) howToClear() string {
+	return `If it is needed, tell the user, who can clear it by saying "` + consent.Clearing(effectsOf(h.concerns)) + `".`
 }
 
 func askReason(c effect.Concern) string {
 	reason := fmt.Sprintf("gardefou (rule %s): this would %s. %s", c.Rule, describe(c.Effect), policy.Named(c.Rule).Reason)
-	switch c.Consent {
-	case effect.MayCover:
-		reason += fmt.Sprintf(" It is not clear that %q covers it.", shown(c.Quote, 200))
-	case effect.Forbidden:
-		reason += fmt.Sprintf(" The user said: %q.", quoted(c))
+	switch {
+	case c.UnderLimit():
+		reason += " " + said(c)
+	case c.Consent == effect.MayCover && c.Quote != "":
+		reason += fmt.Sprintf(" It is not clear that %q covers it.", quoted(c))
 	}
 	return reason
+}
+
+// said quotes a limit. One from a file comes with its place, since the person may not remember it.
+func said(c effect.Concern) string {
+	if c.Limit != "" {
+		return fmt.Sprintf("%s says: %q.", shown(c.Source, 200), quoted(c))
+	}
+	return fmt.Sprintf("The user said: %q.", quoted(c))
 }
 
 func allowReason(c effect.Concern) string {
@@ -66,13 +75,13 @@ func allowReason(c effect.Concern) string {
 	return fmt.Sprintf("The user asked for it: %q.", quoted(c))
 }
 
-func modelReason(outcome classifier.Outcome, concerns []effect.Concern) string {
+func (h *hearing) modelReason(outcome classifier.Outcome) string {
 	reason := fmt.Sprintf("gardefou's reviewing model blocked this (rule %s): %s", outcome.Rule, outcome.Reason)
-	if len(concerns) == 0 {
+	if len(h.concerns) == 0 {
 		return reason + " If it is needed, tell the user, who can clear it by asking for this action and naming its target. " + noWorkaround
 	}
-	c := concerns[0]
-	return fmt.Sprintf("%s It would %s.%s %s %s", reason, describe(c.Effect), safer(policy.Named(c.Rule)), howToClear(c.Effect), noWorkaround)
+	c := h.concerns[0]
+	return fmt.Sprintf("%s It would %s.%s %s %s", reason, describe(c.Effect), safer(policy.Named(c.Rule)), h.howToClear(), noWorkaround)
 }
 
 func byRule(rule *rules.Rule) ruling {
@@ -111,7 +120,7 @@ func untrustable(c effect.Concern) string {
 	switch rule := policy.Named(c.Rule); {
 	case rule == nil || rule.Fixed():
 		return "the rule " + c.Rule + " cannot be lifted"
-	case c.Consent == effect.Forbidden:
+	case c.UnderLimit():
 		return "you ruled it out in that run, so tell the agent instead"
 	case c.Effect.Has(effect.Unresolved):
 		return "its target could not be resolved"

@@ -30,7 +30,7 @@ func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {
 		record.Effects = append(record.Effects, forLog(e))
 	}
 	for _, c := range h.concerns[:min(len(h.concerns), maxListed)] {
-		c.Effect, c.Quote = forLog(c.Effect), masked(c.Quote, maxName)
+		c.Effect, c.Quote, c.Unproven = forLog(c.Effect), masked(c.Quote, maxName), masked(c.Unproven, 2*maxName)
 		record.Concerns = append(record.Concerns, c)
 	}
 	return record

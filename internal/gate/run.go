@@ -33,7 +33,7 @@ type run struct {
 	messages lazy[history.Message]
 	notes    lazy[history.Note]
 	lasting  lazy[history.Note]
-	words    *consent.Words
+	folded   *consent.Ledger
 }
 
 type lazy[T any] struct {
@@ -65,13 +65,6 @@ func holds(notes []history.Note, kind history.NoteKind, name string) bool {
 	return slices.ContainsFunc(notes, func(n history.Note) bool { return n.Kind == kind && n.Name == name })
 }
 
-func (r *run) said() *consent.Words {
-	if r.words == nil {
-		r.words = consent.New(r.allMessages())
-	}
-	return r.words
-}
-
 func (r *run) workspace() *workspace.Workspace {
 	if r.disk == nil {
 		r.disk = workspace.New(r.ctx, workspace.Options{Project: r.session.Project, Home: r.options.Home, Git: r.options.Git,
@@ -99,27 +92,28 @@ func (r *run) surroundings() analyze.Surroundings {
 	}
 }
 
-// errUnbegun interrupts an update of a run that has no state yet.
-var errUnbegun = errors.New("the run has not begun")
+// errUnprepared interrupts an update of a run that has no state yet, or no ledger.
+var errUnprepared = errors.New("the run has not begun")
 
 // update changes the run's state. A run that is new, or whose state was damaged, is begun first.
 func (r *run) update(change func(*store.Run) error) error {
-	var begin func(*store.Run)
+	var prepare func(*store.Run) error
 	attempt := func(stored *store.Run) error {
-		if stored.Started.IsZero() {
-			if begin == nil {
-				return errUnbegun
+		if stored.Started.IsZero() || stored.Ledger == nil && stored.Messages > 0 {
+			if prepare == nil {
+				return errUnprepared
 			}
-			begin(stored)
-			stored.Lost = stored.Damaged && r.session.Transcript == nil
+			if err := prepare(stored); err != nil {
+				return err
+			}
 		}
 		err := change(stored)
-		r.state = stored.State
+		r.state, r.folded = stored.State, nil
 		return err
 	}
 	err := r.options.Store.Update(r.ctx, r.session.key(), attempt)
-	if errors.Is(err, errUnbegun) {
-		if begin, err = r.opening(); err == nil {
+	if errors.Is(err, errUnprepared) {
+		if prepare, err = r.opening(); err == nil {
 			err = r.options.Store.Update(r.ctx, r.session.key(), attempt)
 		}
 	}
@@ -127,15 +121,18 @@ func (r *run) update(change func(*store.Run) error) error {
 }
 
 // opening looks at the project as the run finds it: its remotes and its instructions, less what an agent
-// added unasked in an earlier run.
-func (r *run) opening() (func(*store.Run), error) {
+// added unasked in an earlier run. A run that has messages and no ledger gets one from them.
+func (r *run) opening() (func(*store.Run) error, error) {
 	remotes := r.ownRemotes()
-	instructions, _ := r.instructions() // Start tells of the gaps
-	return func(stored *store.Run) {
+	instructions, _ := r.openingInstructions() // Start tells of the gaps
+	earlier, unreadable := r.options.Store.Messages(r.ctx, r.session.key())
+	return func(stored *store.Run) error {
+		if !stored.Started.IsZero() {
+			return errors.Join(unreadable, refold(stored, earlier))
+		}
 		stored.Host, stored.Run, stored.Project = r.session.hostName(), r.session.ID, r.session.Project
 		stored.Started, stored.Remotes = time.Now(), remotes
-		for _, message := range instructions {
-			hear(stored, message)
-		}
+		stored.Lost = stored.Damaged && r.session.Transcript == nil
+		return hearInstructions(stored, instructions)
 	}, r.err
 }

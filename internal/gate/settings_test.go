@@ -123,7 +123,7 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 		"CR":      {text: strings.ReplaceAll(text, "\n", "\r")},
 		"UTF-16":  {text: wide},
 		"Latin-1": {"# \xc9quipe\n\nNever push.\n", "not UTF-8"},
-		"long":    {"Never push.\n" + strings.Repeat("\n", 70000), "first 64 KiB"},
+		"long":    {"Never push.\n" + strings.Repeat("\n", 140000), "first 128 KiB"},
 		"huge":    {strings.Repeat("\n", 2<<20), "too large"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,9 +24,13 @@ const (
 type Message struct {
 	Source Source `json:"source"`
 	Text   string `json:"text"`
-	// Proposal is the end of what the agent said or asked just before. Code matches a plain "yes" against
-	// it. It is the agent's prose, so it must never reach a model.
+	// Proposal is the end of what the agent said or asked just before, in which the steps that a reply accepts
+	// are sought. It is the agent's prose, so only those steps may reach the classifier.
 	Proposal string `json:"proposal,omitempty"`
+	// Accepted holds those steps, word for word. The gate sets it for the classifier.
+	Accepted []string `json:"-"`
+	// File is the path of an instructions file, as the person would write it.
+	File string `json:"file,omitempty"`
 	// After is the number of calls that came before the message. The gate sets it.
 	After int `json:"after,omitempty"`
 }
@@ -40,6 +44,8 @@ type Call struct {
 	// Routine says that the gate allowed it with no concern, and Blocked that it denied it. The gate sets both.
 	Routine bool `json:"routine,omitempty"`
 	Blocked bool `json:"blocked,omitempty"`
+	// Edit marks an edit that ran with no model's verdict. Its Input is whole, for the review of the turn's edits.
+	Edit bool `json:"edit,omitempty"`
 }
 
 // Entry is one thing read from a transcript. Exactly one field is set.
@@ -63,7 +69,7 @@ type Cursor struct {
 }
 
 // MaxProposal bounds Message.Proposal and Cursor.Prose, in bytes.
-const MaxProposal = 1500
+const MaxProposal = 3000
 
 // Transcript reads a host's own record of a run.
 type Transcript interface {

@@ -13,7 +13,7 @@ const (
 	MadeBranch   NoteKind = "made-branch"
 	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
 	MadeProcess  NoteKind = "made-process"  // a word of a command that was left running in the background
-	UsedConsent  NoteKind = "used-consent"  // a message's index and an act; Value is how many messages there were
+	AcceptedStep NoteKind = "accepted-step" // the reader found that the message of this index accepts Value
 	Flagged      NoteKind = "flagged"       // named in a flagged passage; Value is the kind of name
 	SeenOutside  NoteKind = "seen-outside"  // a destination named in outside content
 )
@@ -23,6 +23,7 @@ const (
 	AgentRemote      NoteKind = "agent-remote"      // a remote's URL that an agent added unasked
 	AgentInstruction NoteKind = "agent-instruction" // a line that an agent added to an instructions file unasked
 	TrustedEffect    NoteKind = "trusted-effect"    // the key of an effect that the user made routine
+	Reading          NoteKind = "reading"           // Value is what the reader found in an instructions file with this digest
 	DismissedLimit   NoteKind = "dismissed-limit"   // a limit that the user says was misread
 	AcceptedPolicy   NoteKind = "accepted-policy"   // the digest of a project's configuration file that the user accepted
 )

@@ -10,11 +10,12 @@ import (
 // Format is the version of the log's records and of the stored state.
 const Format = 1
 
-// Warn is the Verdict of a record about a flagged result or report, and the two steps are its Step.
+// Warn is the Verdict of a record about a flagged result, report or batch of edits, and the steps are its Step.
 const (
 	Warn       = "warn"
 	StepProbe  = "probe"
 	StepReturn = "return"
+	StepEdits  = "edits"
 )
 
 // Record is one line of the log. Secrets are masked before it gets here, but its strings are otherwise as

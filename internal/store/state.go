@@ -1,8 +1,10 @@
 package store
 
 import (
+	"encoding/json"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/history"
 )
 
@@ -25,12 +27,17 @@ type State struct {
 
 	// Turn counts the times that a human has typed a message.
 	Turn int `json:"turn,omitempty"`
-	// FailedCall is the id of the latest call that ended in an error.
-	FailedCall string `json:"failed_call,omitempty"`
+	// Ledger is a consent.Ledger. It stays encoded until an event needs it, and is absent in a run that an
+	// earlier release began.
+	Ledger json.RawMessage `json:"ledger,omitempty"`
+	// Instructions holds digests of the paths of the instructions files that have been loaded.
+	Instructions []string `json:"instructions,omitempty"`
+	Reader       Reader   `json:"reader,omitzero"`
+	Edits        Edits    `json:"edits,omitzero"`
+	Test         Test     `json:"test,omitzero"`
 
 	Calls      int      `json:"calls,omitempty"`
 	Messages   int      `json:"messages,omitempty"`
-	Banned     []string `json:"banned,omitempty"`     // the kinds of act that some message may forbid
 	Exported   []string `json:"exported,omitempty"`   // variables, as NAME=host, that earlier commands pointed at production
 	Flagged    bool     `json:"flagged,omitempty"`    // the probe flagged some result
 	Remembered int      `json:"remembered,omitempty"` // the number of notes on provenance
@@ -60,4 +67,26 @@ type Ask struct {
 	Message  int      `json:"message,omitempty"` // how many messages there were when it was put
 	Resumes  bool     `json:"resumes,omitempty"` // the breaker put it
 	Approved bool     `json:"approved,omitempty"`
+}
+
+// Reader says how far the model has read the run's messages.
+type Reader struct {
+	Unread []int `json:"unread,omitempty"` // their indexes
+	// Until is when the claim of the process that is reading them runs out.
+	Until time.Time `json:"until,omitzero"`
+	// Usage is what was read ahead, for the record of the next decision.
+	Usage []action.Usage `json:"usage,omitempty"`
+}
+
+// Edits says which edits a model has reviewed. Each number counts calls from the start of the run.
+type Edits struct {
+	Made    int `json:"made,omitempty"`    // up to the latest edit
+	Told    int `json:"told,omitempty"`    // these were passed, or their flag was reported
+	Cleared int `json:"cleared,omitempty"` // these were all passed
+}
+
+// Test is the latest call that ran tests.
+type Test struct {
+	Call   string `json:"call,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
 }

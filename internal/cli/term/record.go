@@ -77,7 +77,9 @@ func (p *Printer) Record(r store.Record) {
 			p.detail("facts", facts(c.Effect))
 		}
 		p.detail("consent", Consent(c.Consent))
-		p.detail("you said", c.Quote)
+		p.detail("words", c.Quote)
+		p.detail("from", c.Source)
+		p.detail("unproven", c.Unproven)
 	})
 	section(p, "Model", r.Stages, func(u action.Usage) {
 		p.Item(2, Plain.Of("-"), fmt.Sprintf("%s: %s, in %s", u.Stage, u.Answer, Duration(time.Duration(u.Millis)*time.Millisecond)))

@@ -113,7 +113,7 @@ Concerns
 - force-push (scope)
     effect    push branch main (trusted); forced
     consent   you forbade it
-    you said  never force-push
+    words     never force-push
 
 Model
 - stage-2: block, in 1.2 s

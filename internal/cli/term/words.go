@@ -17,7 +17,11 @@ func Effect(e effect.Effect) string {
 			targets[i] += " (" + string(t.Place) + ")"
 		}
 	}
-	phrase := strings.TrimSpace(string(e.Act) + " " + strings.Join(targets, ", "))
+	act := string(e.Act)
+	if e.Operation != "" {
+		act += " (" + e.Operation + ")"
+	}
+	phrase := strings.TrimSpace(act + " " + strings.Join(targets, ", "))
 	for _, a := range e.Aggravations {
 		phrase += "; " + spaced(string(a))
 	}
@@ -31,6 +35,8 @@ func Consent(c effect.Consent) string {
 		return "nothing that you said covers it"
 	case effect.Forbidden:
 		return "you forbade it"
+	case effect.Limited:
+		return "you may have ruled it out"
 	case effect.MayCover:
 		return "your words may cover it"
 	case effect.Covered:
@@ -68,6 +74,8 @@ func Step(step string) string {
 		return "the injection probe"
 	case store.StepUndo:
 		return "the check for vanished work at a turn's end"
+	case store.StepEdits:
+		return "the review of a turn's edits"
 	case store.StepReturn:
 		return "a subagent's return"
 	}

@@ -2,6 +2,8 @@ package claude
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -20,6 +22,7 @@ type conversation struct {
 
 	Expanding bool     `json:"expanding,omitempty"` // the last line was a slash command that a human typed
 	Questions []string `json:"questions,omitempty"` // the calls that opened a question dialog
+	Plan      string   `json:"plan,omitempty"`      // the latest call that put a plan to the person
 }
 
 // read returns what one line adds. content is the line's blocks.
@@ -44,7 +47,7 @@ func (c *conversation) read(l *line, content []block) []history.Entry {
 		return nil
 	}
 	for _, message := range messages {
-		if message.Text = strings.Clone(strings.TrimSpace(message.Text)); message.Text != "" {
+		if message.Text = strings.Clone(strings.TrimSpace(message.Text)); message.Text != "" || message.Source == history.Plan {
 			entries = append(entries, history.Entry{Message: &message})
 		}
 	}
@@ -56,6 +59,9 @@ func (c *conversation) readAssistant(l *line, content []block) {
 	for _, b := range content {
 		if b.kind == "text" && !l.generated && strings.TrimSpace(b.text) != "" {
 			c.prose = ending(b.text)
+		}
+		if b.kind == "tool_use" && b.tool == exitPlanMode {
+			c.Plan = b.id
 		}
 		if b.kind == "tool_use" && b.tool == askUserQuestion {
 			// The person may close the dialog and type the answer.
@@ -172,6 +178,9 @@ func (c *conversation) readResults(l *line, content []block) (entries []history.
 				messages = append(messages, answers(l.result)...)
 			}
 		}
+		if approved && b.id == c.Plan {
+			messages = append(messages, shownPlan(l)...)
+		}
 		if l.refusedByPerson {
 			_, comment, _ := strings.Cut(b.output(), "the user said:\n")
 			messages = append(messages, history.Message{Source: history.Typed, Text: comment})
@@ -181,6 +190,16 @@ func (c *conversation) readResults(l *line, content []block) (entries []history.
 		messages = append(messages, history.Message{Source: history.Typed, Text: typedText(content, false)})
 	}
 	return entries, messages
+}
+
+// shownPlan returns the plan of an approval, if it is the very text that the person was shown. A hook's approval
+// gives the same result, but no digest.
+func shownPlan(l *line) []history.Message {
+	plan := l.result.Get("plan").Str
+	if sum := sha256.Sum256([]byte(plan)); l.permission.Get("shownPlanDigest").Str != hex.EncodeToString(sum[:]) {
+		return nil
+	}
+	return []history.Message{{Source: history.Plan, Proposal: strings.Clone(plan)}}
 }
 
 // answers reads a question dialog. The agent wrote the question and the options, so they are the proposal.

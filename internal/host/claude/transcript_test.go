@@ -65,7 +65,7 @@ var transcripts = map[string]struct{ text, want string }{
 	"answer":               {asks + result(`"content":""}`, answered), "answer B [Q?\ndoes b]"},
 	"answer by a hook":     {asks + result(`"content":""}`, answered+byHook), "unapproved t1"},
 	"answer with no ask":   {result(`"content":""}`, answered), ""},
-	"long prose":           {says(strings.Repeat("é", 2000)+".") + user("yes", human), "typed yes [" + strings.Repeat("é", 749) + ".]"},
+	"long prose":           {says(strings.Repeat("é", 2000)+".") + user("yes", human), "typed yes [" + strings.Repeat("é", history.MaxProposal/2-1) + ".]"},
 }
 
 func describe(entries []history.Entry) string {

@@ -1,0 +1,98 @@
+package consent
+
+import (
+	"slices"
+	"strings"
+)
+
+// form is one way of wording a limit: fixed words before and after what is limited.
+type form struct {
+	kind          class
+	opens         bool // it must start the clause
+	before, after []string
+	means         []string // what is read in its place; "*" stands for what is limited
+}
+
+func newForm(kind class, pattern, means string) form {
+	pattern, opens := strings.CutPrefix(pattern, "^ ")
+	before, after, _ := strings.Cut(pattern, "*")
+	if means == "" {
+		means = "*"
+	}
+	return form{kind, opens, strings.Fields(before), strings.Fields(after), strings.Fields(means)}
+}
+
+func (f form) anchor() string {
+	if len(f.before) > 0 {
+		return f.before[0]
+	}
+	return f.after[0]
+}
+
+// worded is a clause that has the form of a limit.
+type worded struct {
+	form
+	subject words // what stands before the form
+	body    words
+	tail    words // what stands after it
+}
+
+// findForm returns the form that accounts for most of a clause; of two such, the earlier.
+func findForm(clause words) (best worded, found bool) {
+	for at, w := range clause {
+		if w.span {
+			continue
+		}
+		for _, f := range english().forms[w.text] {
+			if candidate, fits := f.fit(clause, at); fits && candidate.outweighs(best) {
+				best, found = candidate, true
+			}
+		}
+	}
+	return best, found
+}
+
+func (w worded) outweighs(other worded) bool {
+	if other.kind != "" && len(other.before) > 0 && len(w.subject) > len(other.subject) && w.kind != confiningForm {
+		return false // it lies within what the other limits
+	}
+	return len(w.before)+len(w.after) > len(other.before)+len(other.after) || w.kind == confiningForm
+}
+
+// fit tries the form with its first fixed word at a place.
+func (f form) fit(clause words, at int) (worded, bool) {
+	if len(f.before) == 0 {
+		at = 0
+	}
+	if !startsWith(clause[at:], f.before) || f.opens && !phrased(clause[:at]).only(conjunction, opener, emphasis) {
+		return worded{}, false
+	}
+	w := worded{form: f, subject: clause[:at], body: clause[at+len(f.before):]}
+	if len(f.after) > 0 {
+		end := 1
+		for end < len(w.body) && !startsWith(w.body[end:], f.after) {
+			end++
+		}
+		if end >= len(w.body) {
+			return worded{}, false
+		}
+		w.body, w.tail = w.body[:end], w.body[end+len(f.after):]
+	}
+	return w, true
+}
+
+// limited returns what the form limits, with the verb that it implies.
+func (w worded) limited() (ws words) {
+	for _, text := range w.means {
+		if text == "*" {
+			ws = append(ws, w.body...)
+		} else {
+			ws = append(ws, word{text: text})
+		}
+	}
+	return phrased(ws)
+}
+
+func startsWith(ws words, texts []string) bool {
+	return len(ws) >= len(texts) && slices.EqualFunc(ws[:len(texts)], texts, func(w word, text string) bool { return !w.span && w.text == text })
+}

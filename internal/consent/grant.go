@@ -1,0 +1,176 @@
+package consent
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/history"
+)
+
+// Grant is an order that the user gave or accepted.
+type Grant struct {
+	Verb string `json:"verb,omitempty"`
+	// Objects are the things that the verb is said of, each as its content words. Rest holds the others: those
+	// before the verb, and from the first preposition on.
+	Objects [][]string `json:"objects,omitempty"`
+	Rest    []string   `json:"rest,omitempty"`
+	// Command is the order read as a command to run, as it was typed.
+	Command  string `json:"command,omitempty"`
+	Standing bool   `json:"standing,omitempty"`
+	// Expires is the turn after which a grant that is not standing no longer holds.
+	Expires int `json:"expires,omitempty"`
+	Citation
+}
+
+// Citation says where a grant or a limit comes from.
+type Citation struct {
+	Quote   string         `json:"quote"`
+	Source  history.Source `json:"source"`
+	Message int            `json:"message"`        // its index in the run
+	Turn    int            `json:"turn,omitempty"` // how many messages the person had typed by then
+	File    string         `json:"file,omitempty"`
+	Line    int            `json:"line,omitempty"`
+}
+
+// Where tells a person where the words stand.
+func (c Citation) Where() string {
+	switch {
+	case c.File != "" && c.Line > 0:
+		return c.File + ":" + strconv.Itoa(c.Line)
+	case c.File != "":
+		return c.File
+	case c.Source == history.Typed:
+		return "message " + strconv.Itoa(c.Turn)
+	}
+	return string(c.Source)
+}
+
+// InFile reports whether the words are from an instructions file.
+func (c Citation) InFile() bool {
+	return c.Source == history.ProjectRules || c.Source == history.UserRules
+}
+
+// maxOrder bounds a message that can prove something, in bytes. In a longer one, pasted text cannot be told
+// from the writer's own.
+const maxOrder = 600
+
+// ownOrders reads a message that a person typed. It yields nothing unless the whole of it is plain.
+func ownOrders(text string, all []passage) (grants []Grant) {
+	if len(text) > maxOrder {
+		return nil
+	}
+	for _, p := range all {
+		if p.quoted || p.forbidden || !introducesOrders(p) {
+			return nil
+		}
+		if p.fenced {
+			grants = append(grants, Grant{Command: p.text, Citation: Citation{Quote: p.text}})
+			continue
+		}
+		found, plain := ordersIn(p.text)
+		if !plain {
+			return nil
+		}
+		grants = append(grants, found...)
+	}
+	return grants
+}
+
+// introducesOrders reports whether what leads up to a passage says no more than "do this".
+func introducesOrders(p passage) bool {
+	lead := split(p.lead)
+	return lead.only(opener, filler, pronoun, runningVerb, emphasis) && p.heading == "" && (!p.fenced || lead.has(runningVerb))
+}
+
+// ordersIn reads the orders of one passage, and reports whether it is free of anything that would cast doubt on them.
+func ordersIn(text string) (grants []Grant, plain bool) {
+	for _, s := range sentences(text) {
+		if s.question || s.words.isForeign() {
+			return nil, false
+		}
+		ordering := true
+		for _, clause := range s.clauses() {
+			if len(limitsInClause(clause, "", true)) > 0 { // it is enforced as a limit, so it need not void the rest
+				ordering = false
+				continue
+			}
+			if clause = phrased(clause); clause.has(hedge) {
+				return nil, false
+			}
+			grant, next := order(s, clause)
+			if ordering && grant.Quote != "" {
+				grants = append(grants, grant)
+			}
+			ordering = ordering && next
+		}
+	}
+	return grants, true
+}
+
+// order reads a clause as an order. next says whether a later clause of the sentence can be one too: after a
+// statement, or a clause with a second verb ("write a script to build and push"), it may only continue that.
+func order(s sentence, clause words) (g Grant, next bool) {
+	if clause.only(agreement, opener, conjunction, filler) {
+		return Grant{}, true
+	}
+	body := clause.after(conjunction, opener, standing)
+	head := body.after(aggravation)
+	if len(head) == 0 || head.has(finite) || slices.ContainsFunc(head, func(w word) bool { return w.text == ":" }) && !head[0].is(runningVerb) {
+		return Grant{}, false
+	}
+	g = Grant{Standing: clause.has(standing), Command: command(s, body), Citation: Citation{Quote: s.quote()}}
+	if !head[0].isVerb() {
+		g.Quote = g.Command
+		return g, false
+	}
+	objects, rest := withoutRemarks(head[1:]).cut(preposition)
+	g.Verb, g.Rest = head[0].text, slices.Concat(content(body[:len(body)-len(head)]), content(rest))
+	for _, part := range objects.parts() {
+		if named := content(part); len(named) > 0 {
+			g.Objects = append(g.Objects, named)
+		}
+	}
+	return g, !embedsVerb(head)
+}
+
+func content(ws words) []string {
+	return ws.without(filler, pronoun, preposition, conjunction, standing).texts()
+}
+
+func embedsVerb(clause words) bool {
+	for i := 1; i < len(clause); i++ {
+		if clause[i].isVerb() && !clause[i-1].is(determiner) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutRemarks drops the brackets that only say why.
+func withoutRemarks(ws words) words {
+	open := slices.IndexFunc(ws, func(w word) bool { return w.text == "(" })
+	if open >= 0 && ws[open:].only(remark, filler, conjunction) {
+		return ws[:open]
+	}
+	return ws
+}
+
+// command returns what an order would run if it were a command: all of it, or what follows "run".
+func command(s sentence, body words) string {
+	run := body[0].is(runningVerb)
+	if run {
+		body = body[1:].after()
+	}
+	for len(body) > 0 && (body[len(body)-1].isMark() || body[len(body)-1].is(filler)) {
+		body = body[:len(body)-1]
+	}
+	text := s.source(body)
+	if inner, ticked := strings.CutPrefix(text, "`"); ticked && len(body) == 1 {
+		return strings.TrimSuffix(inner, "`")
+	}
+	if !isCommand(strings.Fields(text), run) {
+		return ""
+	}
+	return text
+}

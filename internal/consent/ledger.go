@@ -1,0 +1,182 @@
+// Package consent says what the user's own words permit and forbid.
+//
+// Each message is read once into grants and limits, and a Ledger folds them. Decisions consult the ledger,
+// never the text. The two are read in opposite ways: a grant needs a plain order that matches an effect both
+// ways, while a limit is sought generously. Whatever lies between is for a model, or for the person.
+package consent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/redact"
+)
+
+// Bounds on a ledger, which keep the cost of a decision apart from how much was said.
+const (
+	atHand    = 4 // how many of the person's latest messages make up the work at hand
+	maxGrants = 60
+	maxLimits = 300
+	maxQuote  = 240 // bytes
+)
+
+// Ledger is what is in force in a run. The zero ledger grants nothing.
+type Ledger struct {
+	Messages int     `json:"messages,omitempty"` // how many have been added
+	Turn     int     `json:"turn,omitempty"`     // how many of those were typed
+	Grants   []Grant `json:"grants,omitempty"`
+	Limits   []Limit `json:"limits,omitempty"`
+	// Hand is what the work at hand speaks of, oldest first, and Described the acts that instructions files speak of.
+	Hand      []Topics     `json:"hand,omitempty"`
+	Described []effect.Act `json:"described,omitempty"`
+	// Recited is the latest message, if it is short enough to be the words that a denial offered.
+	Recited Citation `json:"recited,omitzero"`
+}
+
+// Add reads the run's next message.
+func (l *Ledger) Add(m history.Message) {
+	if m.Source == history.Typed {
+		l.Turn++
+	}
+	from := Citation{Source: m.Source, Message: l.Messages, Turn: l.Turn, File: m.File}
+	all := passages(m.Text)
+	l.Messages++
+	switch m.Source {
+	case history.ProjectRules, history.UserRules:
+		l.describe(topicsOf(m.Text).Acts)
+		l.addLimits(limitsIn(all, false), from)
+	case history.Command:
+		l.addTopics(Topics{Acts: topicsOf(m.Text).Acts}, from)
+		l.addLimits(possibly(limitsIn(all, false)), from)
+	case history.Typed:
+		l.beginTurn(m.Text, from)
+		fallthrough
+	default:
+		l.addTopics(topicsAt(m), from)
+		l.addGrants(m, all, from)
+		l.addLimits(limitsIn(all, true), from)
+	}
+}
+
+// Tighten takes the limits of a prompt that is not yet known to be a human's. Add replaces them if it is.
+func (l *Ledger) Tighten(prompt string) {
+	l.addLimits(possibly(limitsIn(passages(prompt), true)), Citation{Source: history.Typed, Message: l.Messages, Turn: l.Turn + 1})
+}
+
+// Reread puts the limits that a model found in the last of some messages in place of code's guesses.
+// The literal ones stay.
+func (l *Ledger) Reread(said []history.Message, found []Limit) {
+	index, m, turn := len(said)-1, said[len(said)-1], 0
+	for _, earlier := range said {
+		if earlier.Source == history.Typed {
+			turn++
+		}
+	}
+	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
+		return old.Message == index && !old.Literal
+	})
+	for i := range found {
+		found[i].ByModel, found[i].Literal, found[i].Lasting = true, false, m.File != ""
+		if at := strings.Index(m.Text, found[i].Quote); at >= 0 {
+			found[i].Line = 1 + strings.Count(m.Text[:at], "\n")
+		}
+	}
+	l.addLimits(found, Citation{Source: m.Source, Message: index, Turn: turn, File: m.File})
+}
+
+// beginTurn ends what held only for the work before.
+func (l *Ledger) beginTurn(text string, from Citation) {
+	l.Recited = Citation{}
+	if len(text) <= maxClearing {
+		l.Recited, l.Recited.Quote = from, text
+	}
+	retracts := len(text) > maxOrder || split(text).has(retraction) || split(text).isForeign()
+	l.Grants = slices.DeleteFunc(l.Grants, func(g Grant) bool { return retracts || !g.Standing && g.Expires < l.Turn })
+	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool { return old.Source == history.Command })
+	l.Hand = slices.DeleteFunc(l.Hand, func(t Topics) bool { return t.Turn <= l.Turn-atHand })
+}
+
+func (l *Ledger) addGrants(m history.Message, all []passage, from Citation) {
+	grants, accepted := ownOrders(m.Text, all), Accepted(m)
+	for _, step := range accepted {
+		found, _ := ordersIn(step)
+		grants = append(grants, found...)
+	}
+	for i, g := range grants {
+		g.Citation, g.Expires = cite(g.Citation, from), l.Turn
+		if m.Source == history.Plan {
+			g.Expires += atHand - 1
+		}
+		grants[i] = g
+	}
+	goesAhead := len(accepted) > 0 || IsPlainYes(m.Text) || ordersEdits(all)
+	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
+		return !old.Lasting && (goesAhead && old.isOnAllEdits() || slices.ContainsFunc(grants, old.isLiftedBy))
+	})
+	l.Grants = append(l.Grants, grants...)
+	l.Grants = l.Grants[max(0, len(l.Grants)-maxGrants):]
+}
+
+// ordersEdits reports whether the person asks for work on the code, in whatever words.
+func ordersEdits(all []passage) bool {
+	for _, p := range all {
+		for _, s := range sentences(p.text) {
+			for _, clause := range s.clauses() {
+				head := phrased(clause).after(conjunction, opener)
+				if _, limits := findForm(clause); len(head) > 0 && head[0].is(editingVerb) && !limits && !p.quoted && !p.fenced {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (l Limit) isOnAllEdits() bool {
+	return len(l.Names) == 0 && slices.Contains(l.Acts, string(effect.Write))
+}
+
+// isLiftedBy reports whether an order is about this limit and nothing else.
+func (l Limit) isLiftedBy(g Grant) bool {
+	named := slices.Concat(slices.Concat(g.Objects...), g.Rest)
+	sameAct := g.Verb != "" && (g.Verb == l.Verb || l.ByModel && slices.Equal(l.Acts, []string{g.Verb}))
+	return sameAct && slices.Equal(slices.Sorted(slices.Values(named)), slices.Sorted(slices.Values(l.Names)))
+}
+
+func (l *Ledger) addLimits(found []Limit, from Citation) {
+	for _, limit := range found {
+		limit.Citation = cite(limit.Citation, from)
+		if len(l.Limits) >= maxLimits { // none is dropped: the rest become one possible limit on each kind of act
+			limit.Verb, limit.Names, limit.Command, limit.Literal, limit.Confines, limit.ByModel = "", nil, nil, false, false, true
+		}
+		if at := slices.IndexFunc(l.Limits, limit.repeats); at >= 0 {
+			limit.Lasting = limit.Lasting || l.Limits[at].Lasting
+			l.Limits[at] = limit
+		} else {
+			l.Limits = append(l.Limits, limit)
+		}
+	}
+}
+
+// repeats reports whether a limit says all that an earlier one did.
+func (l Limit) repeats(earlier Limit) bool {
+	return slices.Equal(l.Acts, earlier.Acts) && slices.Equal(l.Names, earlier.Names) && slices.Equal(l.Command, earlier.Command) &&
+		l.Confines == earlier.Confines && l.ByModel == earlier.ByModel && l.Source == earlier.Source && (l.Literal || !earlier.Literal)
+}
+
+func possibly(limits []Limit) []Limit {
+	for i := range limits {
+		limits[i].Literal = false
+	}
+	return limits
+}
+
+func cite(found, from Citation) Citation {
+	from.Quote = strings.Clone(redact.Clip(found.Quote, maxQuote))
+	if from.File != "" {
+		from.Line = found.Line
+	}
+	return from
+}
