@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.uiCommand(),
 		a.serveCommand(),
 		a.rulesCommand(),
+		a.limitsCommand(),
 		a.policyCommand(),
 		a.trustCommand(),
 		a.scanCommand(),
