@@ -103,7 +103,7 @@ func TestStranded(t *testing.T) {
 	for _, c := range []struct {
 		branch, keep string
 		want         int
-	}{{"merged", "", 0}, {"work", "", 2}, {"work", "work~1", 1}} {
+	}{{"merged", "", 0}, {"work", "", 2}, {"work", "work~1", 1}, {"work", "origin/none --all", 2}} {
 		commits, err := open(t, dir).Stranded(c.branch, []string{workspace.Heads + c.branch}, strings.Fields(c.keep))
 		if len(commits) != c.want || err != nil {
 			t.Errorf("%+v: got %v, %v", c, commits, err)

@@ -80,6 +80,31 @@ func (s Setting) Subsection(section, variable string) (string, bool) {
 	return name, begins && ends
 }
 
+// SplitAlias cuts the value of an alias into words. Git knows quotation marks and backslashes there, and nothing else.
+func SplitAlias(text string) (words []string) {
+	var word []byte
+	quote, open := byte(0), false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote == 0 && (c == ' ' || c == '\t' || c == '\n'):
+			if open {
+				words, word, open = append(words, string(word)), nil, false
+			}
+		case quote == 0 && (c == '"' || c == '\''), c == quote:
+			quote, open = quote^c, true
+		default:
+			if c == '\\' && quote != '\'' && i+1 < len(text) {
+				i++
+			}
+			word, open = append(word, text[i]), true
+		}
+	}
+	if open {
+		words = append(words, string(word))
+	}
+	return words
+}
+
 // GitConfig returns the configuration that git would read outside any repository.
 func (w *Workspace) GitConfig() (Config, error) {
 	reader := configReader{w: w}

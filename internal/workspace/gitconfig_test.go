@@ -136,3 +136,13 @@ func TestPushGoesWhereGitSendsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestSplitAlias(t *testing.T) {
+	const alias = `rev-parse --sq-quote  a\ b "c \"d\" $e" 'f\g'(h) ""`
+	dir := repository(t)
+	want, err := tryGit(dir, "-c", "alias.x="+alias, "x")
+	must(t, err)
+	if got, err := tryGit(dir, workspace.SplitAlias(alias)...); got != want || err != nil {
+		t.Errorf("got %s, git gives %s", got, want)
+	}
+}

@@ -22,8 +22,8 @@ type Ref struct {
 	Target string // the reference that it stands for, if it is symbolic
 }
 
-// inReftable reports whether the references are in a binary table, which only git reads.
-func (r *Repo) inReftable() bool { return r.w.Look(filepath.Join(r.Common, "reftable")) == IsFolder }
+// InReftable reports whether the references are in a binary table, which only git reads.
+func (r *Repo) InReftable() bool { return r.w.Look(filepath.Join(r.Common, "reftable")) == IsFolder }
 
 // Refs lists the references. It spawns git, once.
 func (r *Repo) Refs() ([]Ref, error) {
@@ -75,6 +75,12 @@ func (r *Repo) Rebasing() string {
 	return ""
 }
 
+// InProgress reports whether a merge, a rebase or the like has stopped half way.
+func (r *Repo) InProgress() bool {
+	return r.InReftable() || slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"},
+		func(name string) bool { return r.w.Look(filepath.Join(r.gitDir, name)) != Missing })
+}
+
 // PreviousBranch returns the branch that was checked out before this one, or the empty string. It spawns git.
 func (r *Repo) PreviousBranch() string {
 	out, err := r.git("rev-parse", "--symbolic-full-name", "@{-1}")
@@ -87,7 +93,7 @@ func (r *Repo) PreviousBranch() string {
 // DefaultBranch returns a remote's default branch, or the empty string if git has not recorded it.
 func (r *Repo) DefaultBranch(remote string) string {
 	prefix := Remotes + remote + "/"
-	if r.inReftable() {
+	if r.InReftable() {
 		head, _ := r.listed(prefix + "HEAD")
 		return strings.TrimPrefix(head.Target, prefix)
 	}
@@ -96,7 +102,7 @@ func (r *Repo) DefaultBranch(remote string) string {
 
 // HasRef reports whether a full reference, such as refs/tags/v1, exists.
 func (r *Repo) HasRef(ref string) bool {
-	if !r.inReftable() {
+	if !r.InReftable() {
 		if r.w.Look(filepath.Join(r.Common, ref)) == IsFile {
 			return true
 		}
@@ -109,10 +115,13 @@ func (r *Repo) HasRef(ref string) bool {
 	return found || r.refs == nil // if git cannot say, there may be something to lose
 }
 
-// IsCommit reports whether git reads a word as a commit. It spawns git.
-func (r *Repo) IsCommit(rev string) bool {
-	_, err := r.git("rev-parse", "--quiet", "--verify", rev+"^{commit}")
-	return err == nil && !strings.HasPrefix(rev, "-")
+// CommitOf returns the id of the commit that a revision names, or the empty string. It spawns git.
+func (r *Repo) CommitOf(rev string) string {
+	if checkRevisions([]string{rev}) != nil {
+		return ""
+	}
+	out, _ := r.git("rev-parse", "--quiet", "--verify", rev+"^{commit}")
+	return strings.TrimSpace(out)
 }
 
 // Commit is a commit's id and the time at which it was first written.
@@ -122,12 +131,14 @@ type Commit struct {
 }
 
 // Stranded lists the commits that rev reaches and that would be left on no branch, tag or remote without the
-// references in dropped, which are given in full. Those that a revision in kept reaches are not lost.
+// references in dropped, which are given in full. Those that a revision in kept reaches are not lost; one that
+// git cannot resolve keeps nothing.
 func (r *Repo) Stranded(rev string, dropped, kept []string) ([]Commit, error) {
-	if err := checkRevisions(append([]string{rev}, kept...)); err != nil {
+	if err := checkRevisions([]string{rev}); err != nil {
 		return nil, err
 	}
-	args := []string{"rev-list", "--max-count=1000", "--format=%H %at", rev, "--not"}
+	kept = slices.DeleteFunc(slices.Clone(kept), func(rev string) bool { return checkRevisions([]string{rev}) != nil })
+	args := []string{"rev-list", "--max-count=1000", "--format=%H %at", rev, "--ignore-missing", "--not"}
 	for _, prefix := range [...]string{Heads, Tags, Remotes} {
 		for _, ref := range dropped {
 			args = append(args, "--exclude="+ref)
@@ -165,10 +176,7 @@ func (r *Repo) FollowingTags(rev, remote string) (tags []string, err error) {
 	if err != nil || out == "" {
 		return nil, err
 	}
-	tip, err := r.git("rev-parse", "--verify", rev+"^{commit}")
-	if err != nil {
-		return nil, err
-	}
+	tip := r.CommitOf(rev) + "\n"
 	unsent, err := r.git("rev-list", rev, "--not", "--remotes="+remote, "--")
 	for line := range strings.Lines(out) {
 		if commit, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); commit != "" && strings.Contains(tip+unsent, commit) {

@@ -57,20 +57,6 @@ func (r *Repo) line(dir, name string) string {
 	return strings.TrimSpace(text)
 }
 
-// HasHook reports whether git would run any of the named hooks here.
-func (r *Repo) HasHook(names ...string) bool {
-	folder := filepath.Join(r.Common, "hooks")
-	if path := r.Setting("core.hookspath"); path != "" {
-		folder = Join(r.Root, r.w.expandHome(path))
-	}
-	for _, name := range names {
-		if r.w.Look(filepath.Join(folder, name)) != Missing {
-			return true
-		}
-	}
-	return false
-}
-
 // Submodules returns those that are checked out directly in the work tree.
 func (r *Repo) Submodules() (submodules []*Repo, err error) {
 	settings, err := r.w.parseConfig(filepath.Join(r.Root, ".gitmodules"))

@@ -20,6 +20,8 @@ type Selector struct {
 	Variables []string
 	// PerFolder says that each folder has a choice of its own.
 	PerFolder bool
+	// Indirect says that it matters only for the choice that it makes for the next selector.
+	Indirect bool
 
 	read   func(Lookup) string
 	others func(l Lookup, name string) []string
@@ -41,7 +43,7 @@ var selectors = [...]Selector{
 	{Platform: "terraform", Noun: "workspace", Variables: []string{"TF_WORKSPACE"}, PerFolder: true, read: terraformWorkspace},
 	{Platform: "pulumi", Noun: "stack", Variables: []string{"PULUMI_STACK"}, PerFolder: true, read: pulumiStack},
 	{Platform: "aws", Noun: "profile", Variables: []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_VAULT"}},
-	{Platform: "gcloud", Noun: "configuration", Variables: []string{"CLOUDSDK_ACTIVE_CONFIG_NAME"}, read: gcloudConfiguration},
+	{Platform: "gcloud", Noun: "configuration", Variables: []string{"CLOUDSDK_ACTIVE_CONFIG_NAME"}, Indirect: true, read: gcloudConfiguration},
 	{Platform: "gcloud", Noun: "project", Variables: []string{"CLOUDSDK_CORE_PROJECT"}, read: gcloudProject},
 	{Platform: "azure", Noun: "subscription", read: azureSubscription},
 	{Platform: "docker", Noun: "context", Variables: []string{"DOCKER_HOST", "DOCKER_CONTEXT"}, read: dockerContext, others: dockerEngine},
@@ -122,11 +124,13 @@ type kubeconfig struct {
 // kubeconfig merges the files as kubectl does: the first to say something wins.
 func (l Lookup) kubeconfig() (merged kubeconfig) {
 	for _, path := range filepath.SplitList(cmp.Or(l.Getenv("KUBECONFIG"), filepath.Join(l.w.Home, ".kube", "config"))) {
-		var one kubeconfig
-		if text := l.text(Join(l.Dir, path)); text != "" && yaml.Unmarshal([]byte(text), &one) == nil {
-			merged.Current = cmp.Or(merged.Current, one.Current)
-			merged.Contexts, merged.Clusters = append(merged.Contexts, one.Contexts...), append(merged.Clusters, one.Clusters...)
+		path = Join(l.Dir, path)
+		one, seen := l.w.clusters[path]
+		if !seen && yaml.Unmarshal([]byte(l.text(path)), &one) != nil {
+			one = kubeconfig{}
 		}
+		l.w.clusters[path], merged.Current = one, cmp.Or(merged.Current, one.Current)
+		merged.Contexts, merged.Clusters = append(merged.Contexts, one.Contexts...), append(merged.Clusters, one.Clusters...)
 	}
 	return merged
 }

@@ -216,6 +216,18 @@ func takesIn(pattern, folder string) bool {
 	return Within(folder, pattern)
 }
 
+// Tracks reports whether the index holds a file at a path or under it.
+func (r *Repo) Tracks(path string) bool {
+	out, _ := r.git("ls-files", "-z", "--", ":(literal)"+path)
+	return path != "" && out != ""
+}
+
+// Ignores reports whether git would ignore a new file at a path.
+func (r *Repo) Ignores(path string) bool {
+	_, err := r.gitOnFiles("check-ignore", "--quiet", "--", path)
+	return err == nil
+}
+
 // InTheWay lists the files of a revision at whose paths lies something that git does not track.
 func (r *Repo) InTheWay(rev string, pathspecs ...string) (files []Dirty, err error) {
 	if err := checkRevisions([]string{rev}); err != nil {

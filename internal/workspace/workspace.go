@@ -35,15 +35,16 @@ type Workspace struct {
 	real     map[string]string
 	names    map[string][]string // by folder
 	repos    map[string]*Repo
-	configs  map[string]Config // by file
-	expected []string          // worktrees that are about to be made
-	inGit    time.Duration     // spent waiting for git so far
+	configs  map[string]Config     // by file
+	clusters map[string]kubeconfig // by file
+	expected []string              // worktrees that are about to be made
+	inGit    time.Duration         // spent waiting for git so far
 }
 
 // New returns the workspace for one decision. ctx bounds its calls to git.
 func New(ctx context.Context, options Options) *Workspace {
 	w := &Workspace{Options: options, ctx: ctx, real: map[string]string{}, names: map[string][]string{},
-		repos: map[string]*Repo{}, configs: map[string]Config{}}
+		repos: map[string]*Repo{}, configs: map[string]Config{}, clusters: map[string]kubeconfig{}}
 	w.Project, w.Home = w.Real(options.Project), w.Real(options.Home)
 	return w
 }

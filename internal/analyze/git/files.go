@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
@@ -125,6 +126,7 @@ func abort(in op.Invocation) []op.Op {
 func clean(in op.Invocation) []op.Op {
 	only := in.Is(catalog.GitOnlyIgnored)
 	step := op.GitClean{GitPaths: op.GitPaths{Specs: in.Operands, Untracked: !only, Ignored: only || in.Is(catalog.GitIgnored)}}
+	step.Repositories = len(slices.DeleteFunc(slices.Clone(in.Flags), func(f catalog.Given) bool { return !f.Plays(catalog.Forced) })) > 1
 	if step.Except = in.All(catalog.Exclude); only && len(step.Except) > 0 { // the patterns then add to what is deleted
 		step.Except, step.Untracked = nil, true
 	}

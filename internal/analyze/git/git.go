@@ -99,10 +99,14 @@ func listing(in op.Invocation, tracked bool) op.Op {
 	return list
 }
 
-// work takes the parameters act=commit, commits=yes and rebases=yes.
+// work takes the parameters act=commit, commits=yes, rebases=yes, and merges=yes if its operands are merged.
 func work(in op.Invocation) []op.Op {
-	return does(in, op.GitWork{Operation: strings.TrimPrefix(in.Meaning.Operation, "-"), Records: in.Meaning.Param("act") == "commit",
-		Commits: says(in, "commits"), Rebases: says(in, "rebases")})
+	step := op.GitWork{Operation: strings.TrimPrefix(in.Meaning.Operation, "-"), Records: in.Meaning.Param("act") == "commit",
+		Commits: says(in, "commits"), Rebases: says(in, "rebases")}
+	if says(in, "merges") {
+		step.Merges = in.Operands
+	}
+	return does(in, step)
 }
 
 func other(in op.Invocation) []op.Op {

@@ -60,6 +60,7 @@ type GitWork struct {
 	Records   bool // its act is a commit
 	Commits   bool // it may add commits to the branch
 	Rebases   bool
+	Merges    []shell.Word // revisions whose work the branch gets
 }
 
 // GitStage puts files in the index.
@@ -103,7 +104,8 @@ type GitAbort struct {
 type GitClean struct {
 	gitStep
 	GitPaths
-	Except []shell.Word
+	Except       []shell.Word
+	Repositories bool // it deletes other repositories and worktrees too
 }
 
 // GitFiles says what a reset does to the work tree.
