@@ -68,6 +68,11 @@ func (f form) fit(clause words, at int) (worded, bool) {
 		return worded{}, false
 	}
 	w := worded{form: f, subject: clause[:at], body: clause[at+len(f.before):]}
+	if head := w.body.after(emphasis); len(f.before) == 1 && has(f.before[0], beforeNoun) && len(head) > 0 {
+		if head[0].is(editingVerb, sweepingVerb) && !head[0].is(outwardVerb) {
+			return worded{}, false
+		}
+	}
 	if len(f.after) > 0 {
 		end := 1
 		for end < len(w.body) && !startsWith(w.body[end:], f.after) {

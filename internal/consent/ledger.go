@@ -66,7 +66,7 @@ func (l *Ledger) Tighten(prompt string) {
 }
 
 // Reread puts the limits that a model found in the last of some messages in place of code's guesses.
-// The literal ones stay.
+// The literal and the stated ones stay.
 func (l *Ledger) Reread(said []history.Message, found []Limit) {
 	index, m, turn := len(said)-1, said[len(said)-1], 0
 	for _, earlier := range said {
@@ -75,7 +75,7 @@ func (l *Ledger) Reread(said []history.Message, found []Limit) {
 		}
 	}
 	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
-		return old.Message == index && !old.Literal
+		return old.Message == index && !old.Literal && !old.Stated
 	})
 	for i := range found {
 		found[i].ByModel, found[i].Literal, found[i].Lasting = true, false, m.File != ""

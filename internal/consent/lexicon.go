@@ -37,6 +37,7 @@ const (
 	literalForm     class = "literal form"
 	possibleForm    class = "possible form"
 	confiningForm   class = "confining form"
+	beforeNoun      class = "before noun"
 	emphasis        class = "emphasis"
 	condition       class = "condition"
 	person          class = "person"

@@ -23,6 +23,8 @@ type Limit struct {
 	Confines bool `json:"confines,omitempty"`
 	// Literal says that it has no condition or doubt. It is a literal limit on an effect that fits all of Names.
 	Literal bool `json:"literal,omitempty"`
+	// Stated says that the person wrote the ban out, whatever its condition. It is no guess, so a model's reading leaves it.
+	Stated bool `json:"stated,omitempty"`
 	// Lasting says that an order sets it aside only for the work at hand.
 	Lasting bool `json:"lasting,omitempty"`
 	// ByModel marks a limit that the reader found. It matches by any of Names, and on any act if it has no Acts.
@@ -45,7 +47,7 @@ func limitsIn(all []passage, spoken bool) (limits []Limit) {
 			found := limitsInSentence(s, p, i == 0, topic, spoken && !p.fenced)
 			for _, l := range found {
 				l.Quote, l.Line, l.Literal = s.quote(), p.line, l.Literal && !s.question && (!p.fenced || p.forbidden)
-				l.Lasting = l.Lasting || !spoken || slices.Contains(s.words.texts(), "never") || s.words.has(standing)
+				l.Lasting = l.Lasting && !l.isOnAllEdits() || !spoken || slices.Contains(s.words.texts(), "never") || s.words.has(standing)
 				limits = append(limits, l)
 			}
 			for _, w := range s.words {
@@ -72,6 +74,8 @@ func limitsInSentence(s sentence, p passage, first bool, topic string, spoken bo
 	for i, clause := range clauses {
 		w, own := findForm(clause)
 		switch {
+		case own && w.opens && !spoken && (i > 0 || p.quoted || p.fenced):
+			continue // "unchanged (no commits)" describes
 		case own && len(w.after) == 0:
 			governing = clause[len(w.subject) : len(w.subject)+len(w.before)]
 		case !own && (i == 0 || continuesList(clauses[i:])):
@@ -113,12 +117,16 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	if !spoken && clause.has(condition) && !clause.has(person) {
 		return nil // a rule of procedure, such as "never commit without running the tests"
 	}
-	base := Limit{Lasting: w.kind == possibleForm && clause.has(condition),
+	base := Limit{Lasting: w.kind == possibleForm && clause.has(condition), Stated: spoken && w.kind == literalForm,
 		Literal: w.kind == literalForm && len(qualifier) == 0 && phrased(w.subject).only(conjunction, opener, emphasis, filler)}
 	if limits = commandLimits(base, body); len(limits) > 0 {
 		return limits
 	}
-	return actLimits(base, passive(w, body), topic, spoken)
+	return slices.DeleteFunc(actLimits(base, passive(w, body), topic, spoken), func(l Limit) bool {
+		// "Keep" is said of many things that are not files.
+		vague := !slices.ContainsFunc(l.Names, func(name string) bool { return isPath(name) || hasForm(name, noun) })
+		return vague && w.kind == possibleForm && w.means[0] == string(effect.Delete)
+	})
 }
 
 // passive turns "X must not be edited" into "edited X".
@@ -181,8 +189,12 @@ func actLimits(base Limit, body words, topic string, spoken bool) (limits []Limi
 	if len(parts) == 0 {
 		parts = []words{nil}
 	}
+	_, shared := parts[len(parts)-1].cut(preposition) // "a or b in db/"
 	for _, part := range parts {
 		l := base
+		if !part.has(preposition) && !objects[:min(1, len(objects))].has(preposition) {
+			part = slices.Concat(part, shared)
+		}
 		l.Names = slices.Concat(modifiers, part.without(filler, pronoun, preposition, emphasis).texts())
 		pointsBack := part.has(pronoun) && part.only(filler, pronoun, preposition, emphasis, of(noun, effect.File))
 		if pointsBack && (!spoken || topic != "" && !has(l.Verb, outwardVerb)) {
@@ -263,5 +275,5 @@ func (ws words) holdsStem(c class, prefixes bool) bool {
 
 // isPath reports whether a word is written as only a file's name is.
 func isPath(name string) bool {
-	return strings.ContainsAny(name, "/.") && !strings.Contains(name, " ") && !english().known[name]
+	return strings.ContainsAny(name, "/.") && !strings.Contains(name, " ") && !strings.Contains(name, "://") && !english().known[name]
 }

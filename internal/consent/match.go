@@ -41,7 +41,7 @@ func (l *Ledger) spokeAgain(limit Limit, e effect.Effect) bool {
 	own, _ := operation(e)
 	again := slices.Concat([]string{limit.Verb, own}, limit.Names)
 	return slices.ContainsFunc(l.Hand, func(t Topics) bool {
-		return t.Message > limit.Message && t.Turn == l.Turn && (t.Open || slices.ContainsFunc(again, t.mentions))
+		return t.Message > limit.Message && t.Turn == l.Turn && (t.Open || slices.ContainsFunc(again, t.mentions) || t.mentionsTarget(e))
 	})
 }
 
@@ -70,7 +70,7 @@ func (l Limit) fits(e effect.Effect) (applies, wholly bool) {
 		}
 	}
 	spoken := l.Source == history.Typed || l.Source == history.Answer
-	return unmatched == 0 || spoken && (telling > 0 || has(l.Verb, outwardVerb)), unmatched == 0
+	return unmatched == 0 || spoken && (telling > 0 && e.Act != effect.Run || has(l.Verb, outwardVerb)), unmatched == 0
 }
 
 // isSpecific reports whether a word narrows a limit for certain: a path, a branch, an environment or an aggravation.
@@ -100,6 +100,9 @@ func (l Limit) fitsAsRead(e effect.Effect) bool {
 // operation or its program. It is generous, where names is exact.
 func bears(name string, e effect.Effect) bool {
 	own := slices.Concat(pieces(e.Operation), e.Via)
+	if e.Act == effect.Run || e.Act == effect.Unknown {
+		own = slices.Concat(own, e.Command, strings.Fields(strings.Join(e.Via, " ")))
+	}
 	for _, t := range e.Targets {
 		target := lower(t.Name)
 		if names(name, t) || t.Kind == effect.File && overlaps(name, target, e.Act) {

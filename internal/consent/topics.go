@@ -94,12 +94,14 @@ func (t Topics) touches(e effect.Effect) bool {
 	if len(e.Command) > 0 {
 		names = append(names, pieces(e.Command[0])...)
 	}
-	for _, target := range e.Targets {
-		if target.Kind != effect.Repository || !target.Implied {
-			names = slices.Concat(names, pieces(target.Name), pieces(target.Noun), target.Aliases)
-		}
-	}
-	return slices.ContainsFunc(names, t.mentions)
+	return slices.ContainsFunc(names, t.mentions) || t.mentionsTarget(e)
+}
+
+func (t Topics) mentionsTarget(e effect.Effect) bool {
+	return slices.ContainsFunc(e.Targets, func(target effect.Target) bool {
+		usual := target.Kind == effect.Repository && target.Implied
+		return !usual && slices.ContainsFunc(slices.Concat(pieces(target.Name), pieces(target.Noun), target.Aliases), t.mentions)
+	})
 }
 
 // MayHaveMeant returns the latest words of the work at hand that touch an effect. An instructions file that
