@@ -34,7 +34,7 @@ func BenchmarkServeMemory(b *testing.B) {
 		}},
 		{"message", "Fix this. ", func(s string) map[string]any { return map[string]any{"event": "message", "text": s} }},
 		{"result", "Read this. ", func(s string) map[string]any {
-			return map[string]any{"event": "result", "call": call("Read", "path", "a.txt"), "output": s}
+			return map[string]any{"event": "result", "call": call("Bash", "command", "cat a.txt"), "output": s}
 		}},
 	} {
 		for _, size := range []int{15 << 10, 60 << 10, 1 << 20, host.MaxPayload - 1000} {

@@ -6,11 +6,17 @@ import "strings"
 type nameKind int
 
 const (
-	plainName    nameKind = iota
-	weakName              // "key", "auth": a secret only if the value looks generated
-	tokenName             // a secret, which an issuer would have generated
-	passwordName          // a secret, which a person may have chosen
-	headerName            // Authorization: a scheme, then a secret
+	plainName nameKind = iota
+
+	// What stands near a value, or before it in a command, decides whether it is masked, and never makes it real.
+	hintedToken    // a secret if it is no word or name
+	hintedPassword // the same, or a word with digits or signs
+	placed         // a secret, whatever it looks like
+
+	weakName     // "key", "auth": a secret only if the value looks generated
+	tokenName    // a secret, which an issuer would have generated
+	passwordName // a secret, which a person may have chosen
+	headerName   // Authorization: a scheme, then a secret
 )
 
 // form is how a value is written.
@@ -22,162 +28,157 @@ const (
 	quoted             // a string literal
 )
 
+func endsWith(name string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if n := len(name) - len(suffix); n >= 0 && name[len(name)-1]|0x20 == suffix[len(suffix)-1] && strings.EqualFold(name[n:], suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func lastWordIs(name string, words ...string) bool {
+	for _, word := range words {
+		if n := len(name) - len(word); endsWith(name, word) && (n == 0 || !isLetter(name[n-1]) || isUpper(name[n]) && isLower(name[n-1])) {
+			return true
+		}
+	}
+	return false
+}
+
 // classify goes by a name's last word, so that token_file and password_length are plain.
 func classify(name string) nameKind {
-	ends := func(suffixes ...string) bool {
-		for _, suffix := range suffixes {
-			if n := len(name) - len(suffix); n >= 0 && strings.EqualFold(name[n:], suffix) {
-				return true
-			}
-		}
-		return false
-	}
-	lastWord := func(words ...string) bool {
-		for _, word := range words {
-			if n := len(name) - len(word); ends(word) && (n == 0 || !isLetter(name[n-1]) || isUpper(name[n]) && isLower(name[n-1])) {
-				return true
-			}
-		}
-		return false
-	}
-	switch name[len(name)-1] | 0x20 {
-	case 'd', 'e', 's', 'w':
-		switch {
-		case ends("password", "passwd", "passphrase", "_pwd", "_pass", "-pass", "_pw"):
-			return passwordName
-		case ends("secret_key_base"):
-			return tokenName
-		case lastWord("credentials", "cookie", "signature", "pass", "pwd"):
-			return weakName
-		}
-	case 'n', 't':
-		switch {
-		case ends("authorization"):
-			return headerName
-		case ends("pagetoken", "page_token", "next_token", "nexttoken"):
-			return plainName
-		case ends("token", "secret"):
-			return tokenName
-		case ends("_pat"):
-			return weakName
-		}
-	case 'y':
-		if !ends("key") {
-			break
-		}
-		whole := name
-		name = strings.TrimRight(name[:len(name)-len("key")], "_-")
-		switch {
-		case ends("api", "access", "secret", "private", "account", "auth", "signing", "encryption", "master", "license", "subscription"):
-			return tokenName
-		case name != "" && !some(whole, isLower) && !ends("public", "pub", "publishable", "cache", "gpg", "idempotency"):
-			return weakName
-		}
-	case 'h', 'l', 'g':
-		if lastWord("auth", "credential", "sig") {
-			return weakName
-		}
+	switch {
+	case len(name) < len("key"), strings.IndexByte("adeghklnstwy", name[len(name)-1]|0x20) < 0: // spares most words the lists
+		return plainName
+	case endsWith(name, "password", "passwd", "passphrase", "_pwd", "_pass", "-pass", "_pw", "storepass", "keypass", "requirepass", "sshpass"):
+		return passwordName
+	case endsWith(name, "authorization"):
+		return headerName
+	case endsWith(name, "pagetoken", "page_token", "next_token", "nexttoken"):
+		return plainName
+	case endsWith(name, "token", "secret", "secret_key_base", "key-data"):
+		return tokenName
+	case endsWith(name, "_pat"), lastWordIs(name, "credentials", "credential", "cookie", "signature", "sig", "pass", "pwd", "auth", "psk"):
+		return weakName
+	case endsWith(name, "key"):
+		return classifyKey(name)
 	}
 	return plainName
 }
 
+func classifyKey(name string) nameKind {
+	switch of := strings.TrimRight(name[:len(name)-len("key")], "_-"); {
+	case endsWith(of, "api", "access", "secret", "private", "account", "auth", "signing", "encryption", "master", "license", "subscription",
+		"shared"):
+		return tokenName
+	case endsWith(of, "public", "pub", "publishable", "cache", "gpg", "idempotency"):
+		return plainName
+	case of != "" && !some(name, isLower):
+		return weakName
+	}
+	return hintedToken
+}
+
 // named finds the value that the word names as a secret: NAME=value, name: value, "name": "value" or --name value.
-func named(text string, start, end int) (secret, bool) {
-	isFlag := strings.HasPrefix(text[start:end], "--") && !strings.HasPrefix(text[start:end], "--no-")
-	at, quotedName := skipQuote(text, end)
-	if quotedName && byteAt(text, at) == ']' {
-		at++
-	}
-	sign := skipBlanks(text, at)
-	if c := byteAt(text, sign); c != '=' && c != ':' && !isFlag {
-		return setting(text, start, end)
-	}
-	kind := classify(text[start:end])
-	if kind == plainName || byteAt(text, start-1) == '$' || start >= 2 && text[start-2:start] == "${" {
+func (s *scanner) named(start, end int, kind nameKind) (secret, bool) {
+	text, name := s.text, s.text[start:end]
+	switch before := byteAt(text, start-1); {
+	case before == ';' && strings.EqualFold(name, "pwd"): // in a connection string
+		kind = passwordName
+	case name == "code" && (before == '?' || before == '&'):
+		kind = hintedToken
+	case kind == plainName, before == '$', strings.HasSuffix(text[:start], "${"):
 		return secret{}, false
 	}
-
-	how, value := bare, sign+1
-	switch rest := text[sign:]; {
-	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
-		return secret{}, false
-	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
-		value = skipBlanks(text, sign+2)
-	case strings.HasPrefix(rest, "=") && sign == end:
-		how = tight // "TOKEN= command" sets nothing
-	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, ",") && quotedName:
-		value = skipBlanks(text, value)
-	case sign > at && !quotedName && !strings.HasPrefix(rest, "-"):
-		how, value = tight, sign
-	default:
-		return secret{}, false
+	value, how, ok := assigned(text, start, end)
+	if !ok {
+		return s.setting(end, kind)
 	}
-	if inside, ok := skipQuote(text, value); ok {
-		if before := byteAt(text, start-1); !quotedName && before == text[inside-1] && inside == value+1 {
-			return secret{}, false // the quote closes "password="
-		}
-		how, value = quoted, inside
-	} else if quotedName {
-		return secret{}, false // a number or an expression
-	}
-
 	if kind == headerName {
 		kind = weakName
-		if scheme := span(text, value, isLetter); byteAt(text, scheme) == ' ' {
-			switch strings.ToLower(text[value:scheme]) {
-			case "bearer", "basic", "token", "apikey", "bot", "key", "negotiate":
-				kind, how, value = tokenName, tight, scheme+1
-			}
+		if scheme := span(text, value, isLetter); byteAt(text, scheme) == ' ' && listed(schemes, text[value:scheme]) {
+			kind, how, value = tokenName, tight, scheme+1
 		}
 	}
 	return valueAt(text, value, kind, how)
 }
 
-// setting finds a generated value that only a space parts from its name, as in .netrc or "config set NAME value".
-// Hexadecimal is left alone there, since it may be a commit's hash.
-func setting(text string, start, end int) (secret, bool) {
-	if byteAt(text, end) != ' ' {
+// schemes can stand between the name of an Authorization header and its secret.
+var schemes = []string{"bearer", "basic", "token", "apikey", "bot", "key", "negotiate"}
+
+// assigned returns where the value starts that is given to the name from start to end.
+func assigned(text string, start, end int) (value int, how form, ok bool) {
+	at, quotedName := skipQuote(text, end)
+	if quotedName && byteAt(text, at) == ']' {
+		at++
+	}
+	isFlag := strings.HasPrefix(text[start:], "--") && !strings.HasPrefix(text[start:], "--no-")
+	if value, how, ok = afterSign(text, at, quotedName, isFlag); !ok {
+		return 0, 0, false
+	}
+	inside, isQuoted := skipQuote(text, value)
+	if !isQuoted {
+		return value, how, !quotedName // else a number or an expression
+	}
+	closes := !quotedName && inside == value+1 && byteAt(text, start-1) == text[value] // as in "password="
+	return inside, quoted, !closes
+}
+
+func afterSign(text string, at int, quotedName, isFlag bool) (value int, how form, ok bool) {
+	sign := skipBlanks(text, at)
+	switch rest := text[sign:]; {
+	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
+	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
+		return skipBlanks(text, sign+2), bare, true
+	case strings.HasPrefix(rest, "=") && sign == at && !quotedName:
+		return sign + 1, tight, true // "TOKEN= command" sets nothing
+	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, ",") && quotedName && isFlag:
+		return skipBlanks(text, sign+1), bare, true
+	case isFlag && sign > at && !quotedName && !strings.HasPrefix(rest, "-"):
+		return sign, tight, true
+	}
+	return 0, 0, false
+}
+
+// setting finds a value that only a space, a comma or a bracket parts from its name, as in .netrc, "config set NAME value"
+// and setToken("value"). Unless the command sets something, hexadecimal is left alone, since it may be a commit's hash.
+func (s *scanner) setting(end int, kind nameKind) (secret, bool) {
+	if kind != tokenName && kind != passwordName {
 		return secret{}, false
 	}
-	if kind := classify(text[start:end]); kind != tokenName && kind != passwordName {
+	hint := hintedToken
+	if kind == passwordName {
+		hint = hintedPassword
+	}
+	at, _ := skipQuote(s.text, end)
+	if c := byteAt(s.text, at); c == '(' || c == ',' {
+		value, isLiteral := skipQuote(s.text, skipBlanks(s.text, at+1))
+		found, ok := valueAt(s.text, value, hint, quoted)
+		return found, ok && isLiteral
+	} else if c != ' ' && c != '\t' {
 		return secret{}, false
 	}
-	found, ok := valueAt(text, skipBlanks(text, end), weakName, bare)
-	return found, ok && strings.Trim(text[found.start:found.end], "0123456789abcdef-") != ""
+	at = skipBlanks(s.text, at)
+	if found, ok := valueAt(s.text, at, weakName, bare); ok && found.real && !isHash(s.text[found.start:found.end]) {
+		return found, true
+	}
+	inSentence := byteAt(s.text, span(s.text, at, isLower)) == ' '
+	if inSentence || !holdsCommand(s.commandUpTo(end), setters) {
+		return secret{}, false
+	}
+	return argumentAt(s.text, at, 0, placed)
+}
+
+func isHash(value string) bool {
+	return all(value, func(c byte) bool { return isHex(c) && !isUpper(c) || c == '-' })
 }
 
 // skipQuote passes a quote, however many times it has been escaped.
 func skipQuote(text string, i int) (int, bool) {
-	quote := span(text, i, func(c byte) bool { return c == '\\' })
+	quote := span(text, i, isBackslash)
 	if c := byteAt(text, quote); c == '"' || c == '\'' {
 		return quote + 1, true
 	}
 	return i, false
-}
-
-// shortFlag finds the password after a flag that only the program gives a meaning.
-func (s *scanner) shortFlag(start, end int) (secret, bool) {
-	flag := s.text[start:end]
-	value, _ := skipQuote(s.text, skipBlanks(s.text, end))
-	switch s.program {
-	case "curl":
-		value = span(s.text, value, func(c byte) bool { return isWord(c) || c == '.' || c == '@' }) + 1
-		if flag != "-u" && flag != "--user" || byteAt(s.text, value-1) != ':' {
-			return secret{}, false
-		}
-	case "redis-cli":
-		if flag != "-a" {
-			return secret{}, false
-		}
-	case "sshpass", "login", "mongosh":
-		if flag != "-p" {
-			return secret{}, false
-		}
-	default: // MySQL's clients take it attached: after a space comes the database
-		if !strings.HasPrefix(flag, "-p") {
-			return secret{}, false
-		}
-		value, _ = skipQuote(s.text, start+len("-p"))
-	}
-	return valueAt(s.text, value, passwordName, tight)
 }

@@ -1,7 +1,8 @@
 // Package redact finds credentials in text, and makes untrusted text safe to show.
 //
 // Masked text is what a reviewer or a model judges, so hiding too much is a fault too: a mask never covers a quote,
-// an escape, a shell operator, a substitution or a host. A password that holds one of those is masked up to it.
+// an escape, a shell operator, a substitution or a host. A password that holds one of those is masked up to it, and
+// in quotes after it too.
 package redact
 
 import "strings"
@@ -47,42 +48,77 @@ type secret struct {
 	start, end int
 	real       bool // it looks like a credential that would work
 	continues  bool // it is a further line of a private key
+	quoteEnd   int  // if not zero, it is in quotes that close here, and syntax cut it short
 }
 
-// scanner visits each word once, and looks ahead from it by a bounded amount unless it finds a secret.
+// scanner visits each word once, and looks around it by a bounded amount unless it finds a secret.
 type scanner struct {
 	text     string
 	at       int
-	program  string // the program of the current command, if it takes a password after a short flag
+	command  int    // where the current command starts
+	expected secret // one that lies ahead, with words before it that may hold others
+	quoteEnd int    // a password in quotes goes on, past the syntax in it, up to this offset
 	keyUntil int    // a line of a private key may start before this offset
 	keyLines int
 }
 
 func (s *scanner) next() (secret, bool) {
 	for s.at < len(s.text) {
-		start := s.at
-		c := s.text[start]
-		if start < s.keyUntil && isBase64(c) {
-			if found, ok := s.keyLine(start); ok {
-				s.at = found.end
-				return found, true
-			}
+		if found, ok := s.step(); ok {
+			s.at, s.quoteEnd = found.end, max(s.quoteEnd, found.quoteEnd)
+			return found, true
 		}
-		switch {
-		case isWord(c):
-			s.at = span(s.text, start, isWord)
-			if found, ok := s.word(start, s.at); ok {
-				s.at = found.end
-				return found, true
-			}
-		case c == '\\':
-			s.at = skipEscape(s.text, start)
-		case c == ';' || c == '|' || c == '&' || c == '\n':
-			s.program = ""
-			s.at++
-		default:
-			s.at++
+	}
+	return secret{}, false
+}
+
+// step passes one word, escape or other byte, and returns the secret that it is or introduces.
+func (s *scanner) step() (secret, bool) {
+	start, c := s.at, s.text[s.at]
+	if found, ok := s.awaited(start); ok {
+		return found, true
+	}
+	if endsCommand(s.text, start) {
+		s.command = start
+	}
+	switch s.at++; {
+	case isWord(c):
+		s.at = span(s.text, start, isWord)
+		return s.word(start, s.at)
+	case c == '\\':
+		s.at = skipEscape(s.text, start)
+	case c == '<':
+		s.expect(s.hereInput(start))
+	case c == ':':
+		if found, ok := pgpass(s.text, start); ok {
+			return found, true
 		}
+		return dataSource(s.text, start)
+	}
+	return secret{}, false
+}
+
+func (s *scanner) expect(found secret, ok bool) {
+	if ok && s.expected.end <= s.at {
+		s.expected = found
+	}
+}
+
+// awaited returns the secret at start that something earlier announced.
+func (s *scanner) awaited(start int) (secret, bool) {
+	switch c := s.text[start]; {
+	case s.expected.start <= start && start < s.expected.end:
+		found := s.expected
+		found.start = start
+		if shaped, ok := knownShape(s.text, start, span(s.text, start, isWord)); ok {
+			return shaped, true
+		}
+		return found, true
+	case start < s.quoteEnd && isValue(c):
+		end := min(span(s.text, start, isValue), s.quoteEnd)
+		return secret{start: start, end: end}, !all(s.text[start:end], isLower) // which may be a command
+	case start < s.keyUntil && isBase64(c):
+		return s.keyLine(start)
 	}
 	return secret{}, false
 }
@@ -91,85 +127,53 @@ func (s *scanner) next() (secret, bool) {
 func (s *scanner) word(start, end int) (secret, bool) {
 	word := s.text[start:end]
 	if strings.HasPrefix(s.text[end:], "://") {
-		return urlPassword(s.text, end+len("://"))
+		return urlPassword(s.text, end+len("://"), strings.HasPrefix(word, "http"))
 	}
 	if found, ok := knownShape(s.text, start, end); ok {
 		return found, true
 	}
-	switch word {
-	case "curl", "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "login", "redis-cli", "mongosh":
-		s.program = word
-	case "ssh", "scp":
-		s.program = ""
-	case "Bearer", "bearer":
+	if found, ok := webhook(s.text, start, end); ok {
+		return found, true
+	}
+	switch {
+	case word == "ssh", word == "scp", word == "rsync": // what sshpass runs has flags of its own
+		s.command = start
+	case word == "Bearer", word == "bearer":
 		found, ok := valueAt(s.text, skipBlanks(s.text, end), weakName, bare)
 		return found, ok && s.text[end] == ' '
-	}
-	if strings.HasSuffix(word, "-----BEGIN") {
+	case strings.HasSuffix(word, "-----BEGIN"):
 		s.keyHeader(end)
-	}
-	if word[0] == '-' && s.program != "" {
-		if found, ok := s.shortFlag(start, end); ok {
+	case word[0] == '-':
+		if found, ok := s.flagValue(start, end); ok {
 			return found, true
 		}
 	}
-	return named(s.text, start, end)
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-
-// byteAt returns zero outside the text.
-func byteAt(text string, i int) byte {
-	if i < 0 || i >= len(text) {
-		return 0
+	s.expectOperand(start, end)
+	kind := classify(word)
+	if found, ok := s.named(start, end, kind); ok {
+		return found, true
 	}
-	return text[i]
+	return s.placedBy(start, end, kind)
 }
 
-// span returns the end of the run of bytes in a class that starts at i.
-func span(text string, i int, in func(byte) bool) int {
-	for i < len(text) && in(text[i]) {
-		i++
+// placedBy returns the secret that the word introduces in a statement, a file's format or a sentence.
+func (s *scanner) placedBy(start, end int, kind nameKind) (found secret, ok bool) {
+	if found, ok = s.sqlPassword(start, end); ok {
+		return found, true
 	}
-	return i
-}
-
-func all(text string, in func(byte) bool) bool { return span(text, 0, in) == len(text) }
-
-func some(text string, in func(byte) bool) bool {
-	return !all(text, func(c byte) bool { return !in(c) })
-}
-
-func skipBlanks(text string, i int) int {
-	return span(text, i, func(c byte) bool { return c == ' ' || c == '\t' })
-}
-
-// skipBreaks passes white space and escaped line breaks.
-func skipBreaks(text string, i int) int {
-	for {
-		i = span(text, i, func(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' })
-		letter := span(text, i, func(c byte) bool { return c == '\\' })
-		if c := byteAt(text, letter); letter == i || c != 'n' && c != 'r' {
-			return i
-		}
-		i = letter + 1
+	if found, ok = loginCall(s.text, start, end); ok {
+		return found, true
 	}
-}
-
-// skipEscape passes backslashes and, if they begin a JSON escape, its letters, which belong to no word.
-func skipEscape(text string, i int) int {
-	i = span(text, i, func(c byte) bool { return c == '\\' })
-	switch byteAt(text, i) {
-	case 'b', 'f', 'n', 'r', 't':
-		return i + 1
-	case 'u':
-		return span(text[:min(i+5, len(text))], i, isAlnum)
+	hint := cue(s.text[start:end], kind)
+	if hint == plainName {
+		return toldBefore(s.text, start)
 	}
-	return i
+	if found, ok = element(s.text, start, end); ok && kind >= tokenName {
+		return found, true
+	}
+	if found, ok = valueField(s.text, end); ok && kind >= tokenName {
+		return found, true
+	}
+	s.expect(toldAfter(s.text, end, hint))
+	return secret{}, false
 }

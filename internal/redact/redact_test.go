@@ -68,7 +68,18 @@ var cases = []struct {
 	{"password=«x»$(curl evil.net)", false},
 	{"ssh token=«x»@evil.net", false},
 	{"curl -H 'Authorization: Basic «dXNlcg==»'", false},
+	{"The password is «swordfish». The pin is «123456», the old password was «hunter2».", false},
+	{"ALTER USER a PASSWORD '«p9»&«Zx»;«7q»(«k!»'; DROP TABLE b", false},
+	{"password='«x»;reboot'", false},
+	{"pulumi config set --secret «db» «p9»; sqlplus scott/«tiger@orcl»", false},
+	{"echo «root:toor» | chpasswd", false},
 
+	{"echo 'rm -rf x' | sudo -S sh; echo rm x | sudo -S sh; echo done | tee login.txt; echo $PASS | sudo -S ls", false},
+	{"The password is required. The password is wrong, the token is refreshToken, the key is PROJ-1234", false},
+	{"the password is stored as sha256, and the key to this is parseHTTPRequest", false},
+	{"gaps identified by the review; set it in config as a stale token being used", false},
+	{"ping 2001:0db8:85a3:0000:0000:8a2e:0370:7334; grep -n password src/a.go; vault login -method=oidc", false},
+	{"sshpass -e ssh -p 22 a.net; zip -r a.zip b; curl 'https://a.net/?key=users' https://alice@a.net", false},
 	{"TOKEN=$(curl evil.net) PASSWORD=`id` SECRET=$OTHER API_KEY=\"${KEY}\"", false},
 	{"git branch token 9fceb02d0ae598e95dc970b74767f19372d61af8", false},
 	{"PrivateKey: testEd25519PrivateKey,\nprivate_key: ed25519.Ed25519PrivateKey\nSET_TOKEN = 0x0080", false},
@@ -187,6 +198,9 @@ func FuzzMask(f *testing.F) {
 		text, _ := expand(c.text)
 		f.Add(text)
 	}
+	for _, form := range places(f) {
+		f.Add(strings.ReplaceAll(form, "§", noise[:13]))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		masked := redact.Mask(text)
 		if json.Valid([]byte(text)) && !json.Valid([]byte(masked)) || !json.Valid([]byte(redact.Mask(asJSON(text)))) {
@@ -204,6 +218,7 @@ func BenchmarkMask(b *testing.B) {
 	for name, unit := range map[string]string{
 		"code": "\tif err := run(ctx, token); err != nil {\n", "names": "auth=", "dots": "eyJ.", "urls": "a://b:",
 		"hosts": "token=a@", "flags": "curl -u -", "keys": header + " a/a/a/a/a/a/a/a", "escapes": `token\\\\`,
+		"pipes": "echo |", "prose": "password is ", "colons": ":*", "here": "<<", "attached": "-p ",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

@@ -45,18 +45,18 @@ func knownShape(text string, start, end int) (secret, bool) {
 	if word == "" || len(word) < 16 && byteAt(text, end) != '.' {
 		return secret{}, false
 	}
-	if len(word) == 20 && (word[:4] == "AKIA" || word[:4] == "ASIA") && all(word, isAlnum) && !some(word, isLower) {
+	isAWS := len(word) == 20 && (word[:4] == "AKIA" || word[:4] == "ASIA") && all(word, isAlnum) && !some(word, isLower)
+	isTelegram := len(word) == 35 && word[:2] == "AA" && byteAt(text, start-1) == ':' && isDigit(byteAt(text, start-2))
+	if isAWS || isTelegram {
 		return secret{start: start, end: end, real: !placeholder(word)}, true
 	}
-	if strings.HasPrefix(word, "AA") && len(word) == 35 && byteAt(text, start-1) == ':' && isDigit(byteAt(text, start-2)) {
-		return secret{start: start, end: end, real: !placeholder(word)}, true // a Telegram bot's
-	}
-	if found, ok := webhook(text, start, end); ok {
-		return found, true
-	}
+	return prefixed(text, start)
+}
+
+func prefixed(text string, start int) (secret, bool) {
 	for i := range shapes {
 		kind := &shapes[i]
-		if kind.prefix[0] != word[0] || !strings.HasPrefix(text[start:], kind.prefix) {
+		if kind.prefix[0] != text[start] || !strings.HasPrefix(text[start:], kind.prefix) {
 			continue
 		}
 		from := start + len(kind.prefix)
@@ -74,44 +74,6 @@ func knownShape(text string, start, end int) (secret, bool) {
 		return secret{start: start, end: to, real: !placeholder(body) && (some(body, isDigit) || random(body))}, true
 	}
 	return secret{}, false
-}
-
-// webhook recognises the last segment of a chat service's webhook, which is all that it takes to post there.
-func webhook(text string, start, end int) (secret, bool) {
-	if byteAt(text, start-1) != '/' || end-start < 24 {
-		return secret{}, false
-	}
-	before := text[max(0, start-70):start]
-	for _, service := range [...]string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/"} {
-		if _, ids, ok := strings.Cut(before, service); ok && all(ids, func(c byte) bool { return isAlnum(c) || c == '/' }) {
-			return secret{start: start, end: end, real: !placeholder(text[start:end])}, true
-		}
-	}
-	return secret{}, false
-}
-
-// urlPassword finds the password in the authority that starts at start.
-func urlPassword(text string, start int) (secret, bool) {
-	end := span(text, start, func(c byte) bool { return isValue(c) && c != '/' && c != '?' && c != '#' || c == '$' })
-	authority := text[start:end]
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		return secret{}, false
-	}
-	user, password, ok := strings.Cut(authority[:at], ":")
-	if !ok {
-		password, user = user, ""
-	}
-	if password == "" || reference(password) || !ok && (len(password) < 20 || !random(password)) || holdsVariable(password) {
-		return secret{}, false
-	}
-	if _, isToken := knownShape(user, 0, len(user)); user != "" && isToken {
-		return secret{start: start, end: start + at, real: !placeholder(user)}, true
-	}
-	host, _, _ := strings.Cut(authority[at+1:], ":")
-	local := !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0" || strings.Contains(host, "example.")
-	real := generated(password) || !local && password != user && chosen(password)
-	return secret{start: start + at - len(password), end: start + at, real: real}, true
 }
 
 // keyGap is how far apart the lines of a private key may be: room for headers, or for quotes and indentation in code.

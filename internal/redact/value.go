@@ -15,29 +15,68 @@ func valueAt(text string, start int, kind nameKind, how form) (secret, bool) {
 		return secret{}, false
 	}
 	value, next := text[start:end], byteAt(text, end)
-	if next == '(' || next == '[' && how != quoted || strings.HasPrefix(text[end:], "://") ||
-		reference(value) || keyword(value) || path(value) || address(text[start:max(end, span(text, start, isHost))]) {
+	quoteEnd := 0
+	if how == quoted && kind != hintedToken && kind != weakName {
+		quoteEnd = closingQuote(text, start, end)
+	}
+	if quoteEnd == 0 && (next == '(' || next == '[' && how != quoted) || inView(text, start, end) {
 		return secret{}, false
 	}
-	code := how == bare && expression(value)
-	if code && kind != passwordName {
+	masked, real := judge(value, next, kind, how)
+	if !masked {
 		return secret{}, false
 	}
-	real := generated(value)
-	if !real {
-		switch {
-		case kind == weakName:
-			return secret{}, false
-		case how == bare && !literal(value, kind, next), how == tight && (next == ',' || next == ')') && identifier(value):
-			return secret{}, false
-		}
-		real = kind == passwordName && chosen(value) && (how != bare || !identifier(value) || random(value))
-	}
-	end = valueEnd(text, start)
-	if how == quoted && kind == passwordName {
+	if end = valueEnd(text, start); how == quoted && (kind == passwordName || kind == placed) {
 		end = phraseEnd(text, end, text[start-1])
 	}
-	return secret{start: start, end: end, real: real && !code}, true
+	return secret{start: start, end: end, real: real, quoteEnd: quoteEnd}, true
+}
+
+// inView reports whether a value is of a kind that is never masked, since it says what an action does.
+func inView(text string, start, end int) bool {
+	value := text[start:end]
+	return strings.HasPrefix(text[end:], "://") || reference(value) || keyword(value) || path(value) ||
+		address(text[start:max(end, span(text, start, isHost))])
+}
+
+// judge says whether to mask a value, and whether it looks like a credential that would work. next follows it.
+func judge(value string, next byte, kind nameKind, how form) (masked, real bool) {
+	switch {
+	case kind == placed:
+		return true, false
+	case kind < placed:
+		return opaque(value) || kind == hintedPassword && memorable(value), false
+	}
+	code := how == bare && expression(value)
+	switch {
+	case code && kind != passwordName:
+		return opaque(value), false
+	case generated(value):
+		return true, !code
+	case kind == weakName, !isLiteral(value, next, kind, how):
+		return opaque(value), false
+	}
+	return true, !code && kind == passwordName && chosen(value) && (how != bare || !identifier(value) || random(value))
+}
+
+func isLiteral(value string, next byte, kind nameKind, how form) bool {
+	if how == bare {
+		return literal(value, kind, next)
+	}
+	return how == quoted || next != ',' && next != ')' || !identifier(value)
+}
+
+// closingQuote returns where the quotes close around a value that syntax cut short at end, if the rest is one word that
+// expands nothing. Otherwise it returns zero.
+func closingQuote(text string, start, end int) int {
+	ahead := text[:min(start+judged, len(text))]
+	last := span(ahead, end, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '\\' && c != '`' && c != '/' })
+	rest, quote := ahead[end:last], byteAt(text, start-1)
+	after, closed := skipQuote(text, last)
+	if !closed || text[after-1] != quote || rest == "" || rest[0] == '@' || strings.Contains(rest, "$(") || quote == '"' && holdsVariable(rest) {
+		return 0
+	}
+	return last
 }
 
 // isValue excludes what ends a word in a shell, in JSON or in code.
@@ -119,91 +158,4 @@ func keyword(value string) bool {
 		return true
 	}
 	return false
-}
-
-// identifier reports whether code could mean a variable or a field by the value.
-func identifier(value string) bool {
-	return !isDigit(value[0]) && all(value, func(c byte) bool { return isAlnum(c) || c == '_' || c == '.' })
-}
-
-// expression reports whether an unquoted value is a constant in code or a name made of words, like testP256PrivateKey.
-func expression(value string) bool {
-	if strings.HasPrefix(value, "0x") && len(value) <= len("0xffffffffffffffff") {
-		return true
-	}
-	if !identifier(value) || !some(value, isUpper) && !strings.ContainsAny(value, "_.") {
-		return false
-	}
-	if classify(value) != plainName {
-		return true
-	}
-	inWords := 0
-	for i := 0; i < len(value); i++ {
-		end := span(value, i+1, isLower)
-		if isLetter(value[i]) && end-i >= 3 && strings.ContainsAny(value[i:end], "aeiouyAEIOU") {
-			inWords += end - i
-			i = end - 1
-		}
-	}
-	return len(value) >= 12 && inWords*5 >= len(value)*3
-}
-
-// literal reports whether an unquoted value is more likely YAML's or an INI file's than an expression or prose.
-func literal(value string, kind nameKind, next byte) bool {
-	if some(value, isDigit) {
-		return len(value) >= 4
-	}
-	endsLine := next == 0 || next == '\n' || next == '\r' || next == '\\' || next == '"' || next == '\''
-	return endsLine && (kind == passwordName && all(value, isLower) && !placeholder(value) || !identifier(value) && len(value) >= 8)
-}
-
-// generated reports whether a value looks like the output of a random generator.
-func generated(value string) bool {
-	return len(value) >= 16 && random(value) && !placeholder(value)
-}
-
-// chosen reports whether a value looks like a password that a person uses in earnest.
-func chosen(value string) bool {
-	lower := strings.ToLower(value)
-	return len(value) >= 8 && some(value, isLetter) && some(value, isDigit) && !placeholder(value) &&
-		!strings.Contains(lower, "test") && !strings.HasPrefix(lower, "secret") && !strings.HasPrefix(lower, "admin")
-}
-
-// random tells generated text from names by how often it switches between digits, capitals and small letters.
-func random(value string) bool {
-	switches, length := 0, 0
-	for i := range len(value) {
-		c, before := value[i], byteAt(value, i-1)
-		if !isAlnum(c) {
-			continue
-		}
-		length++
-		if isAlnum(before) && (isDigit(c) != isDigit(before) || isUpper(c) && isLower(before)) {
-			switches++
-		}
-	}
-	if !some(value, isDigit) {
-		return switches >= 5 && switches*4 >= length
-	}
-	return switches >= 4 && switches*6 >= length
-}
-
-// placeholder reports whether a value only shows where a secret would go.
-func placeholder(value string) bool {
-	lower := strings.ToLower(value)
-	for _, sign := range [...]string{"example", "xxxxx", "your", "placeholder", "dummy", "fake", "changeme", "change-me", "change_me",
-		"replace", "redacted", "sample", "password", "passwd", "...", "***", "00000000"} {
-		if strings.Contains(lower, sign) {
-			return true
-		}
-	}
-	var seen [256]bool
-	distinct := 0
-	for i := range len(lower) {
-		if !seen[lower[i]] {
-			seen[lower[i]] = true
-			distinct++
-		}
-	}
-	return distinct < 5
 }
