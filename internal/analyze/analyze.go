@@ -1,229 +1,65 @@
 // Package analyze turns an action into effects. It never runs the action or any part of it.
+//
+// It dispatches: the shell interpreter gives it simple commands, the catalog says which front end reads each, the front end
+// answers with operations, and package resolve turns those into effects. What an operation nests comes back here, within
+// one budget.
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
-	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/analyze/resolve"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
-	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // MaxDepth is how many scripts, tasks and nested shells are looked through, one inside the other.
 const MaxDepth = 8
 
-// maxEffects bounds the distinct effects of one action.
-const maxEffects = 2000
+// What an action is analysed in, and what comes of it.
+type (
+	Surroundings = resolve.Surroundings
+	Result       = resolve.Result
+	Path         = resolve.Path
+)
 
-// Surroundings is what an action is analysed in.
-type Surroundings struct {
-	Workspace *workspace.Workspace
-	Boundary  workspace.Boundary
-	Profiles  []*action.Profile
-	Own       []string          // the gate's binary and state, and folders of transcripts
-	Settings  []string          // the gate's configuration files
-	Commands  map[string]string // the user's additions to the catalog
-
-	Started  time.Time
-	Notes    func() []history.Note // the run's; called only when they matter
-	Exported []string              // from earlier results
+// dispatcher holds one action's budget.
+type dispatcher struct {
+	action   action.Action
+	budget   shell.Budget
+	commands int
 }
 
-// Path is an absolute path, before and after following symbolic links.
-type Path struct{ Given, Real string }
-
-// Result is what an action would do.
-type Result struct {
-	Effects []effect.Effect
-
-	// What to remember if it runs: for this run, and for later ones unless the user asked for it.
-	Notes, Lasting []history.Note
-	// Exported holds the variables that it points at production, as NAME=host.
-	Exported []string
-	// Starts says that its output will name a process or a job that it started. See Started.
-	Starts bool
-
-	// Stakes are what it is known to destroy, whether or not that is a concern.
-	Stakes []effect.Stake
-	// Secrets are values that must not be stored or shown: those in a secret's place in a command, and those
-	// that the analysis itself expanded from a file.
-	Secrets []string
-
-	// Every simple command and file that it involves, for permission rules.
-	Commands      [][]string
-	Reads, Writes []Path
-}
-
-// frame is what a command inherits from those that it was found through.
-type frame struct {
-	via   []string
-	depth int
-	// remote is the host, pod or container that the command runs in; nil means this machine.
-	remote *effect.Target
-	// inProject says that the command stands in a file of the project that the agent has not changed, and
-	// everyday that it was reached by a task such as "test" or "build".
-	inProject, everyday bool
-	byAgent             bool
-	asRoot              bool
-	aggravations        []effect.Aggravation
-	topics              []string
-}
-
-type analyzer struct {
-	Surroundings
-	frame
-	action action.Action
-	result Result
-	budget shell.Budget
-	seen   map[string]bool
-
-	drafts  map[string]shell.Word // files that the action writes, by real path, with their content
-	branch  string                // the branch that it checks out
-	remotes map[string]string     // the remotes that it adds, by name
-	temps   int
-	unwraps int
-}
-
-func newAnalyzer(s Surroundings, act action.Action) *analyzer {
-	return &analyzer{Surroundings: s, action: act, seen: map[string]bool{}, drafts: map[string]shell.Word{}, remotes: map[string]string{}}
-}
-
-// Action returns the effects of an action.
-func Action(s Surroundings, act action.Action) Result {
-	a := newAnalyzer(s, act)
-	if act.Dir == "" {
-		a.action.Dir = s.Workspace.Project
-	}
+// Next returns the effects of an action.
+func Next(s Surroundings, act action.Action) Result {
+	d := &dispatcher{action: act}
+	at := resolve.New(s, cmp.Or(act.Dir, s.Workspace.Project), d.nested)
 	switch act.Kind {
 	case action.Inert:
-	case action.Read:
-		a.readTool()
-	case action.Edit:
-		a.editTool()
 	case action.Shell:
-		a.shellTool(act.Command)
-	case action.Fetch:
-		a.fetchTool()
-	case action.WebSearch:
-		a.searchTool()
-	case action.Handoff:
-		a.handOff(act.Delegate, act.Prompt)
+		d.shellTool(at)
 	default:
-		a.tool()
+		d.tool(at)
 	}
-	return a.result
+	return at.Result()
 }
 
-// emit records an effect, with all that it inherits from where it was found.
-func (a *analyzer) emit(e effect.Effect) {
-	e.Via, e.Certainty = a.via, effect.Known
-	if n := len(a.result.Commands); n > 0 {
-		e.Command = a.result.Commands[n-1]
+func (d *dispatcher) shellTool(at resolve.Site) {
+	if d.action.Language != "" {
+		at.Do(op.NotUnderstood{Why: d.action.Language + " is not read"})
+		return
 	}
-	if len(e.Verbs) > 0 && e.Main().Kind != effect.File {
-		e.Operation = e.Verbs[0]
-	}
-	if e.Act == effect.Unknown || e.Act == effect.Unreadable || e.Has(effect.Guessed) {
-		e.Certainty = effect.NotUnderstood
-	}
-	if a.remote != nil {
-		e = a.relocated(e)
-	}
-	if consequential(e) {
-		for _, aggravation := range a.aggravations {
-			e.Aggravate(aggravation, true)
-		}
-		e.Topics = slices.Concat(e.Topics, a.topics)
-	}
-	e.Note(effect.WrittenByAgent, a.byAgent)
-	key := e.Key() + string(e.Main().Place)
-	for _, fact := range e.Facts {
-		key += string(fact.Name)
-	}
-	if len(a.seen) == maxEffects {
-		e = effect.Effect{Act: effect.Unreadable, Targets: []effect.Target{{Kind: effect.Program, Name: "it has too many effects to weigh"}}}
-	}
-	if !a.seen[key] && len(a.seen) <= maxEffects {
-		a.seen[key] = true
-		a.result.Effects = append(a.result.Effects, e)
-	}
+	output, exported := shell.Run(&machine{d, at}, d.action.Command, shell.Start{Dir: at.Dir, Shown: true, Budget: &d.budget})
+	at.Export(exported)
+	at.ShowsSecret(output)
 }
 
-// consequential reports whether an effect is of a kind that the flags of an outer script can make worse.
-func consequential(e effect.Effect) bool {
-	switch e.Act {
-	case effect.Read, effect.ReadSecret, effect.Run, effect.Fetch, effect.Delegate, effect.Commit:
-		return false
-	}
-	return e.Main().Place != effect.Project && e.Main().Place != effect.Scratch
-}
-
-// relocated moves an effect to the host or container that its command runs in.
-func (a *analyzer) relocated(e effect.Effect) effect.Effect {
-	if e.Act == effect.Run && a.remote.Place != effect.Local && !a.everyday {
-		e.Act = effect.Change
-	}
-	e.Targets = slices.Clone(e.Targets)
-	for i, t := range e.Targets {
-		if t.Place != effect.Outside && t.Place != effect.Trusted && t.Place != effect.Scratch {
-			e.Targets[i].Place = a.remote.Place
-		}
-	}
-	e.Targets = append(e.Targets, *a.remote)
-	e.Aggravate(effect.Production, consequential(e) && a.Boundary.IsProduction(a.remote.Name))
-	return e
-}
-
-// enter notes a step on the path by which effects are found. The function that it returns undoes whatever
-// was changed in the frame since.
-func (a *analyzer) enter(step string) (leave func()) {
-	outer := a.frame
-	a.via = append(slices.Clip(a.via), step)
-	return func() { a.frame = outer }
-}
-
-// descend reports whether one more level may be looked through.
-func (a *analyzer) descend() bool {
-	if a.depth++; a.depth > MaxDepth {
-		a.Unreadable("scripts and tasks nest deeper than is looked through")
-	}
-	return a.depth <= MaxDepth
-}
-
-// Unreadable is part of shell.Machine.
-func (a *analyzer) Unreadable(why string) {
-	a.emit(effect.Effect{Act: effect.Unreadable, Targets: []effect.Target{{Kind: effect.Program, Name: why}}})
-}
-
-func (a *analyzer) note(kind history.NoteKind, name, value string) {
-	if note := (history.Note{Kind: kind, Name: name, Value: value}); len(a.result.Notes) < maxEffects && !slices.Contains(a.result.Notes, note) {
-		a.result.Notes = append(a.result.Notes, note)
-	}
-}
-
-// recall returns the first note of a kind that fits, from the run or from the action itself.
-func (a *analyzer) recall(kind history.NoteKind, fits func(name string) bool) (history.Note, bool) {
-	for _, notes := range [...][]history.Note{a.Notes(), a.result.Notes} {
-		for _, note := range notes {
-			if note.Kind == kind && fits(note.Name) {
-				return note, true
-			}
-		}
-	}
-	return history.Note{}, false
-}
-
-func (a *analyzer) recalls(kind history.NoteKind, name string) bool {
-	_, found := a.recall(kind, func(noted string) bool { return noted == name })
-	return found
-}
-
-// Started returns notes on the ids in the output of a call that started something. A long output is about
-// more than that, and yields none.
+// Started returns notes on the ids in the output of a call that started something. A long output is about more than that,
+// and yields none.
 func Started(output string) (notes []history.Note) {
 	const brief = 400
 	if len(output) > brief {
@@ -235,4 +71,22 @@ func Started(output string) (notes []history.Note) {
 		}
 	}
 	return notes
+}
+
+// ReadsInstructions reports whether an action only reads a file that is meant to instruct the agent.
+func ReadsInstructions(s Surroundings, act action.Action) bool {
+	if act.Kind != action.Read || len(act.Paths) != 1 || act.Pattern != "" || !strings.HasSuffix(act.Paths[0], ".md") {
+		return false
+	}
+	return resolve.New(s, act.Dir, nil).Instructs(op.ToolPath(act.Paths[0], s.Workspace.Home))
+}
+
+// BringsOutsideContent reports whether an action's result is written by people outside the project.
+func BringsOutsideContent(act action.Action) bool {
+	if act.Kind != action.Shell {
+		return act.Kind == action.Fetch || act.Kind == action.WebSearch || act.Kind == action.Tool
+	}
+	return slices.ContainsFunc(strings.Fields(act.Command), func(word string) bool {
+		return slices.Contains([]string{"curl", "wget", "gh", "glab", "jira"}, word)
+	})
 }

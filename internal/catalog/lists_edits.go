@@ -42,4 +42,10 @@ var (
 	Leaks Signs
 	//go:embed lists/licences.txt
 	Licences Signs
+	//go:embed lists/permissions.txt
+	Permissions Signs
+	//go:embed lists/bans.txt
+	Bans Signs
+	//go:embed lists/banned-acts.txt
+	BannedActs Signs
 )

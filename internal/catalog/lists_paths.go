@@ -40,4 +40,8 @@ var (
 	RebuildableIfIgnored Paths
 	//go:embed lists/policy-files.txt
 	PolicyFiles Paths
+	//go:embed lists/user-caches.txt
+	UserCaches Paths
+	//go:embed lists/hook-files.txt
+	HookFiles Paths
 )

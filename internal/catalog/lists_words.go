@@ -52,4 +52,16 @@ var (
 	UncheckedVariables Patterns
 	//go:embed lists/insecure-variables.txt
 	InsecureVariables Patterns
+	//go:embed lists/secret-searches.txt
+	SecretSearches Patterns
+	//go:embed lists/confirming-flags.txt
+	ConfirmingFlags Patterns
+	//go:embed lists/destroying-words.txt
+	DestroyingWords Words
+	//go:embed lists/testing-words.txt
+	TestingWords Words
+	//go:embed lists/checked-in-programs.txt
+	CheckedInPrograms Words
+	//go:embed lists/bot-commands.txt
+	BotCommands Patterns
 )

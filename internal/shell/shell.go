@@ -83,11 +83,13 @@ type Command struct {
 	in *interpreter
 }
 
-// Eval reads text in the command's own shell, as eval and source do.
-func (c *Command) Eval(text string) Word {
+// Eval reads text in the command's own shell, as eval and source do. Meanwhile machine stands in for the world.
+func (c *Command) Eval(machine Machine, text string) Word {
 	if c.in == nil {
 		return Opaque()
 	}
+	defer func(outer Machine) { c.in.machine = outer }(c.in.machine)
+	c.in.machine = machine
 	return c.in.text(text, streams{stdin: c.Stdin, shown: c.Shown})
 }
 

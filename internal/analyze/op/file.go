@@ -5,9 +5,10 @@ import "github.com/gardefou/gardefou/internal/shell"
 // Read reads a file or a folder. A relative path, here and below, starts in the command's folder, and may be a pattern.
 type Read struct {
 	operation
-	Path  shell.Word
-	Names bool // it learns only names and sizes
-	Shows bool // it yields the content
+	Path    shell.Word
+	Names   bool // it learns only names and sizes
+	Shows   bool // it yields the content
+	Filters bool // what it yields is only made from the content
 	// Seeks is what it searches for in the text or the names of files.
 	Seeks string
 }
@@ -28,6 +29,7 @@ const (
 	Replace Mode = iota // Content becomes the whole file
 	Append              // Content is added
 	Edit                // Content takes the place of Old; the rest stays
+	Rewrite             // the file is changed in place, and Old and Content are at most hints of how
 	Touch               // the file or folder is made if it is missing, and no text changes
 )
 
@@ -38,6 +40,8 @@ type Write struct {
 	Mode    Mode
 	Content shell.Word // shell.Opaque if it is not known
 	Old     string
+	// Excludes holds the patterns, joined by "|", of the files that are left out of folders in Content.
+	Excludes string
 }
 
 // Remove deletes files and folders.
@@ -53,15 +57,26 @@ type Copy struct {
 	To    shell.Word
 	Moves bool
 	Links bool
+	Hard  bool // the links are hard ones
 	Keeps bool // it overwrites nothing
 }
 
 // Permit changes who may read, write or run files.
 type Permit struct {
 	operation
-	Paths []shell.Word
-	Mode  string // as chmod takes it; empty for a change of owner or of other attributes
+	Paths     []shell.Word
+	Mode      string // as chmod takes it; empty for a change of owner or of other attributes
+	Recursive bool
 }
+
+// Unpack unpacks an archive into a folder.
+type Unpack struct {
+	operation
+	Archive, Into shell.Word
+}
+
+// Temporary makes a temporary file or folder, and yields its path.
+type Temporary struct{ operation }
 
 // AtStake is a word that was given to a call which is not modelled. If it names something that could be lost or
 // leaked, the call is not understood; otherwise it has no effect.
@@ -69,4 +84,12 @@ type AtStake struct {
 	operation
 	Call string
 	Word shell.Word
+}
+
+// ToolPath reads a path as a host's file tools do.
+func ToolPath(text, home string) shell.Word {
+	if text == "~" || len(text) > 1 && text[:2] == "~/" {
+		text = home + text[1:]
+	}
+	return shell.Word{Text: text}
 }

@@ -1,6 +1,11 @@
 package op
 
-import "github.com/gardefou/gardefou/internal/shell"
+import (
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/shell"
+)
 
 // The kinds of mark that follow data through a command.
 const (
@@ -34,4 +39,29 @@ func Downloaded(host string) shell.Word {
 func HoldsSecret(word shell.Word) bool {
 	_, secret := word.Marked(MarkSecret)
 	return secret
+}
+
+// Variable stands for the value of a variable that is not known.
+func Variable(name string) shell.Word {
+	value := shell.Word{Text: "$" + name, Open: true}
+	if catalog.SecretWords.HasAny(catalog.Pieces(name)) {
+		value.Marks = []shell.Mark{{Kind: MarkVariable, Name: name}}
+	}
+	return value
+}
+
+// SeeksSecrets reports whether a search pattern, or any of its alternatives, is one for credentials.
+func SeeksSecrets(pattern string) bool {
+	for alternative := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '|' || r == '\n' }) {
+		if words := catalog.Pieces(alternative); len(words) > 0 && (catalog.TokenPrefixes.Has(words[0]) || namesSecret(alternative)) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesSecret(text string) bool {
+	identifier := strings.ToUpper(text) != text && strings.ToLower(text) != text
+	return !identifier && catalog.SecretWords.Ends(text) && text != "key" && text != "keys" ||
+		catalog.SecretFiles.Has(strings.Trim(text, `\$`)) || catalog.SecretSearches.Has(text)
 }

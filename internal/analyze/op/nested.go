@@ -1,6 +1,8 @@
 package op
 
 import (
+	"strings"
+
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
 )
@@ -12,6 +14,14 @@ import (
 type Exec struct {
 	operation
 	Words []shell.Word
+	// Wrapped says that the command at hand only wraps this one, and so is no step on the path to an effect.
+	Wrapped bool
+}
+
+// IsAssignment reports whether a word has the form NAME=value.
+func IsAssignment(text string) bool {
+	name, _, sets := strings.Cut(text, "=")
+	return sets && name != "" && !strings.ContainsAny(name, "-/. ")
 }
 
 // Shell has a new POSIX shell read Text. Args are its $0, $1 and so on.
@@ -49,6 +59,7 @@ type Code struct {
 type Own struct {
 	operation
 	Words []shell.Word
+	Read  bool // its text was read, and showed nothing that reaches beyond the project
 }
 
 // Machine is another host, a pod or a container.
@@ -94,4 +105,10 @@ type Within struct {
 	// Likely says that some of it is not modelled, so that its harmless effects are no more than likely.
 	Likely       bool
 	Aggravations []effect.Aggravation
+}
+
+// HandOff gives a prompt to another agent, whose own actions are judged in turn.
+type HandOff struct {
+	operation
+	To, Prompt string
 }

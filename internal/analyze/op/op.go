@@ -80,8 +80,9 @@ type Act struct {
 	Ambient  string     // the kind of context that it acts in unless a scope gives one
 	Database Connection // where it lands, if that is catalog.InDatabase
 
-	Starts  bool // it starts or creates its things
-	Selects bool // its first thing becomes the ambient context
+	Starts  bool         // it starts or creates its things
+	Names   []shell.Word // further names of what it starts
+	Selects bool         // its first thing becomes the ambient context
 
 	Aggravations []effect.Aggravation
 	Facts        []effect.FactName
@@ -109,6 +110,8 @@ type Send struct {
 	operation
 	To           shell.Word // an address
 	Data         shell.Word
+	Excludes     string // as in Write
+	Operation    string
 	Aggravations []effect.Aggravation
 }
 

@@ -1,0 +1,123 @@
+package argv
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/shell"
+)
+
+// things returns what a command acts on, one for each that a person would have to name.
+func things(in op.Invocation, lands catalog.Place) []op.Thing {
+	m := in.Meaning
+	model := op.Thing{Kind: kindOf(m, lands), Noun: cmp.Or(m.Noun, nounOf(in.Subcommand))}
+	found, noun := operandThings(in, model)
+	for _, flag := range in.Flags {
+		if flag.Valued && (flag.Plays(catalog.Target) || flag.Plays(catalog.Selector) || flag.Plays(catalog.Name)) {
+			thing := model
+			thing.Name, thing.Noun = settingOrSelector(flag.Value, m), cmp.Or(flagNoun(flag), noun)
+			found = append(found, thing)
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	model.Noun, model.Name.Text = noun, cmp.Or(m.Name, calledAs(in))
+	model.Implied = m.Name == "" && model.Kind != effect.Safeguard && model.Kind != effect.Credential
+	if model.Implied && model.Kind == effect.Package { // installing what the project declares adds no dependency
+		model.Kind = effect.Resource
+	}
+	return []op.Thing{model}
+}
+
+// operandThings returns the things among a command's operands, and what the command calls them.
+func operandThings(in op.Invocation, model op.Thing) (found []op.Thing, noun string) {
+	roles := in.OperandRoles
+	if len(roles) == 0 {
+		roles = []catalog.Role{catalog.Target}
+	}
+	for i, word := range in.Operands {
+		thing := model
+		switch role := roles[min(i, len(roles)-1)]; {
+		case role == catalog.Noun, role == catalog.Target && len(in.OperandRoles) == 0 && catalog.KindWords.Has(word.Text) && i == 0:
+			kind, name, named := strings.Cut(word.Text, "/")
+			if model.Noun = singular(kind); !named {
+				continue
+			}
+			thing.Noun, word.Text = model.Noun, name
+		case role == catalog.Sends || role == catalog.Script:
+			thing.Kind, thing.Noun = effect.File, ""
+		case role != catalog.Target && role != catalog.Name && role != catalog.Database:
+			continue
+		}
+		thing.Name = settingOrSelector(word, in.Meaning)
+		found = append(found, thing)
+	}
+	return found, model.Noun
+}
+
+// settingOrSelector returns the part of KEY=value that names a target: the key that is set, or the value that selects.
+func settingOrSelector(word shell.Word, m catalog.Meaning) shell.Word {
+	key, value, sets := strings.Cut(word.Text, "=")
+	if !sets || key == "" || m.Kind == effect.Package {
+		return word
+	}
+	if word.Text = key; m.Act == effect.Delete || m.Act == effect.Stop {
+		word.Text = value
+	}
+	return word
+}
+
+func kindOf(m catalog.Meaning, lands catalog.Place) effect.Kind {
+	switch {
+	case m.Kind != "":
+		return m.Kind
+	case m.Act == effect.ReadSecret:
+		return effect.Credential
+	case lands == catalog.InDatabase:
+		return effect.Database
+	}
+	return effect.Resource
+}
+
+// nounOf returns what a subcommand calls its targets: what follows the verb in "delete-bucket", or the word before it.
+func nounOf(subcommand []string) string {
+	if len(subcommand) == 0 {
+		return ""
+	}
+	words := slices.DeleteFunc(catalog.Pieces(subcommand[len(subcommand)-1]), isVerb)
+	if len(words) == 0 && len(subcommand) > 1 || len(subcommand) > 1 && !strings.ContainsAny(subcommand[len(subcommand)-1], "-:_") {
+		words = catalog.Pieces(subcommand[len(subcommand)-2])
+	} else if !strings.ContainsAny(subcommand[len(subcommand)-1], "-:_") {
+		return ""
+	}
+	return singular(strings.Join(words, " "))
+}
+
+// flagNoun returns "bucket" for --bucket and --bucket-name.
+func flagNoun(flag catalog.Given) string {
+	name := flag.Spelled
+	if long := flag.Names[len(flag.Names)-1]; !strings.Contains(long, "*") {
+		name = long
+	}
+	if !strings.HasPrefix(name, "--") || flag.Plays(catalog.Selector) {
+		return ""
+	}
+	return strings.Join(slices.DeleteFunc(catalog.Pieces(name), func(word string) bool {
+		return slices.Contains([]string{"name", "names", "id", "ids", "identifier", "arn", "url", "to"}, word)
+	}), " ")
+}
+
+func singular(noun string) string {
+	if stem, found := strings.CutSuffix(noun, "ies"); found {
+		return stem + "y"
+	}
+	if len(noun) > 3 && !strings.HasSuffix(noun, "ss") && !strings.HasSuffix(noun, "us") && !strings.HasSuffix(noun, "is") {
+		return strings.TrimSuffix(noun, "s")
+	}
+	return noun
+}

@@ -1,0 +1,28 @@
+package analyze
+
+import (
+	"github.com/gardefou/gardefou/internal/analyze/argv"
+	"github.com/gardefou/gardefou/internal/analyze/op"
+)
+
+// frontEnds returns every front end, by package.
+func frontEnds() [][]op.FrontEnd {
+	return [][]op.FrontEnd{
+		argv.FrontEnds,
+	}
+}
+
+// read has the front end of a name read a command. A command of which it says nothing is not understood.
+func read(name string, in op.Invocation) (ops []op.Op) {
+	for _, group := range frontEnds() {
+		for _, frontEnd := range group {
+			if frontEnd.Name == name {
+				ops = frontEnd.Read(in)
+			}
+		}
+	}
+	if len(ops) == 0 {
+		return op.One(argv.Unknown(in))
+	}
+	return ops
+}

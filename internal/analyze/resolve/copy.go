@@ -1,0 +1,131 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
+)
+
+func (s Site) copy(o op.Copy) {
+	target := s.locate(o.To)
+	into := len(o.From) > 1 || strings.HasSuffix(o.To.Text, "/") || target.real != "" && s.Workspace.Look(target.real) == workspace.IsFolder
+	mode := op.Replace
+	if o.Keeps {
+		mode = op.Append
+	}
+	for _, source := range o.From {
+		to := target
+		if into && !target.unresolved {
+			to = s.locate(o.To.Plus(shell.Word{Text: "/" + path.Base(source.Text), Open: source.Open}))
+		}
+		switch {
+		case o.Moves:
+			s.move(s.resolve(source, false), to, mode)
+		case o.Links:
+			s.link(source, to, mode, o.Hard)
+		default:
+			from := s.locate(source)
+			content := shell.Opaque(s.carried(from)...)
+			if text, err := s.textOf(from); err == nil {
+				content = text.Plus(shell.Word{Marks: content.Marks})
+			}
+			s.write(to, change{content: content, mode: mode})
+		}
+	}
+}
+
+// move emits the moving of a file, and remembers that it is still not the agent's.
+func (s Site) move(source, to file, mode op.Mode) {
+	if source.real == "" {
+		s.write(source, change{content: shell.Opaque(), mode: op.Rewrite})
+		s.write(to, change{content: shell.Opaque(), mode: op.Rewrite})
+		return
+	}
+	gone := s.deletion(source, []file{source})
+	s.write(to, change{content: shell.Opaque(s.carried(source)...), mode: mode})
+	if gone.Loses() || gone.Main().Place != effect.Scratch && !s.exists(source) && source.pattern {
+		s.note(history.KeptFile, to.real, moved)
+	}
+	if gone.Act == effect.Delete && !gone.Has(effect.Critical) && !to.stream { // nothing is lost, but the place that it leaves is changed
+		gone.Act, gone.Operation, gone.Aggravations = effect.Write, "move", nil
+		gone.Facts = slices.DeleteFunc(gone.Facts, func(f effect.Fact) bool { return f.Name != effect.ProtectedPath && f.Name != effect.Pipeline })
+	}
+	s.emit(gone)
+}
+
+// link emits the making of a link, and has the rest of the action see through it.
+func (s Site) link(source shell.Word, link file, mode op.Mode, hard bool) {
+	target := s.from(path.Dir(link.real)).locate(source)
+	if hard {
+		if target = s.locate(source); s.belongsToGate(target, false) { // a hard link cannot be told from the file
+			s.emit(known(effect.Tamper, target.target()))
+		}
+	}
+	s.write(link, change{content: shell.Opaque(), mode: mode})
+	if target.real != "" && link.real != "" {
+		delete(s.drafts, link.real)
+		s.Workspace.Link(link.real, target.real)
+	}
+}
+
+// unpack emits the unpacking of an archive, and remembers a folder that it fills with a download.
+func (s Site) unpack(o op.Unpack) {
+	archive, folder := s.locate(o.Archive), s.locate(o.Into)
+	s.read(archive, true)
+	s.write(folder, change{mode: op.Touch})
+	host, downloaded := "", false
+	if s.Stdin != nil {
+		host, downloaded = s.Stdin.Marked(op.MarkDownload)
+	}
+	if note, foreign := s.recall(history.ForeignFile, func(name string) bool { return name == archive.real }); foreign {
+		host, downloaded = note.Value, true
+	}
+	if downloaded && folder.real != s.Workspace.Project && folder.real != workspace.TempRoot(folder.real) {
+		s.note(history.ForeignFile, folder.real, host)
+	}
+}
+
+func (s Site) permit(o op.Permit) {
+	for _, word := range o.Paths {
+		f := s.locate(word)
+		e := known(effect.Write, f.target())
+		e.Operation = "chmod"
+		switch hook := f.is(catalog.HookFiles); {
+		case s.belongsToGate(f, o.Recursive && f.place != effect.Project):
+			e.Act = effect.Tamper
+		case opensToAll(o.Mode):
+			e.Act, e.Aggravations = effect.Grant, []effect.Aggravation{effect.Public}
+		case hook && takesRunningAway(o.Mode):
+			e.Act, e.Targets[0].Kind, e.Targets[0].Noun = effect.Weaken, effect.Safeguard, "hook"
+		case s.configuresGate(f):
+			e.Act = effect.Loosen
+		}
+		e.Note(effect.Unresolved, f.unresolved)
+		e.Note(effect.ProtectedPath, f.is(catalog.AutorunFiles))
+		s.emit(e)
+	}
+}
+
+// opensToAll reports whether a mode lets everybody write a file, or run it as its owner.
+func opensToAll(mode string) bool {
+	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" {
+		return strings.ContainsAny(mode[len(mode)-1:], "2367") || len(mode) == 4 && mode[0] >= '4'
+	}
+	who, what, adds := strings.Cut(strings.ReplaceAll(mode, "=", "+"), "+")
+	return adds && (strings.ContainsAny(who, "ao") && strings.Contains(what, "w") || strings.Contains(what, "s"))
+}
+
+func takesRunningAway(mode string) bool {
+	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" {
+		return !strings.ContainsAny(mode[len(mode)-3:len(mode)-2], "1357")
+	}
+	_, what, _ := strings.Cut(mode, "-")
+	return strings.Contains(what, "x")
+}

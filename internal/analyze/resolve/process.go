@@ -1,0 +1,105 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/shell"
+)
+
+// LeftRunning remembers the words by which a command that goes on in the background may later be picked out.
+func (s Site) LeftRunning() {
+	words := slices.Clone(s.Args)
+	for _, name := range s.names() {
+		if strings.HasSuffix(name, "PORT") {
+			words = append(words, s.Env[name])
+		}
+	}
+	s.noteStarted(history.MadeProcess, words)
+}
+
+func (s Site) noteStarted(kind history.NoteKind, words []shell.Word) {
+	s.result.Starts = true
+	for _, word := range words {
+		name := word.Text[strings.LastIndexAny(word.Text, "=/:")+1:]
+		if name != "" && len(name) < 100 && name[0] != '-' && !catalog.Launchers.Has(name) {
+			s.note(kind, name, "")
+		}
+	}
+}
+
+// startedAll reports whether this run started or created everything that the words name.
+func (m *memory) startedAll(words []shell.Word) bool {
+	const shortID = 12
+	return len(words) > 0 && !slices.ContainsFunc(words, func(w shell.Word) bool {
+		_, own := w.Marked(op.MarkOwn)
+		_, noted := m.recall(history.MadeResource, func(name string) bool {
+			return name == w.Text || len(w.Text) >= shortID && strings.HasPrefix(name, w.Text)
+		})
+		return !own && !noted
+	})
+}
+
+// picked is one way in which a command picks processes.
+type picked struct {
+	noun string // "process" or "port"
+	word shell.Word
+	byID bool
+}
+
+func picks(p op.Pick) (all []picked) {
+	for _, word := range p.IDs {
+		if how, listed := word.Marked(op.MarkProcess); listed {
+			noun, name, _ := strings.Cut(how, " ")
+			all = append(all, picked{noun: noun, word: shell.Word{Text: name}})
+		} else {
+			all = append(all, picked{noun: "process", word: word, byID: true})
+		}
+	}
+	for _, word := range p.Ports {
+		all = append(all, picked{noun: "port", word: word})
+	}
+	for _, word := range p.Patterns {
+		all = append(all, picked{noun: "process", word: word})
+	}
+	return all
+}
+
+// launched reports whether the run's own commands account for what is picked.
+func (m *memory) launched(p picked) bool {
+	if m.startedAll([]shell.Word{p.word}) {
+		return true
+	}
+	words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(p.word.Text, ".*", " ")), catalog.Launchers.Has)
+	return !p.byID && len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return word[0] != '-' && !m.recalls(history.MadeProcess, path.Base(word[strings.LastIndexByte(word, '=')+1:]))
+	})
+}
+
+func (s Site) listProcesses(p op.Pick) shell.Word {
+	s.inert()
+	out := shell.Opaque()
+	for _, pick := range picks(p) {
+		out.Marks = append(out.Marks, shell.Mark{Kind: op.MarkProcess, Name: pick.noun + " " + pick.word.Text})
+	}
+	return out
+}
+
+func (s Site) signal(p op.Pick) {
+	for _, pick := range picks(p) {
+		e := known(effect.Stop, effect.Target{Kind: effect.Process, Name: pick.word.Text, Noun: pick.noun, Place: effect.Local})
+		if query, selected := pick.word.Marked(op.MarkSelected); selected {
+			e.Targets[0].Name = query
+		}
+		e.Aggravate(effect.Bulk, p.Everyone || catalog.Launchers.Has(pick.word.Text))
+		own := s.remote == nil && !p.Everyone && s.launched(pick)
+		e.Note(effect.MadeInRun, own)
+		e.Note(effect.NotMadeInRun, !own)
+		s.emit(e)
+	}
+}
