@@ -2,13 +2,21 @@ package analyze
 
 import (
 	"github.com/gardefou/gardefou/internal/analyze/argv"
+	"github.com/gardefou/gardefou/internal/analyze/code"
 	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/analyze/sql"
+	"github.com/gardefou/gardefou/internal/analyze/tasks"
+	"github.com/gardefou/gardefou/internal/analyze/web"
 )
 
 // frontEnds returns every front end, by package.
 func frontEnds() [][]op.FrontEnd {
 	return [][]op.FrontEnd{
 		argv.FrontEnds,
+		code.FrontEnds,
+		sql.FrontEnds,
+		tasks.FrontEnds,
+		web.FrontEnds,
 	}
 }
 

@@ -15,6 +15,7 @@ const (
 	AllMembers Role = "all-members" // picks every package of a workspace
 	Variable   Role = "variable"    // a name and a value, for the task file
 	Count      Role = "count"       // a switch that takes the next word if that is a number
+	IfPresent  Role = "if-present"  // a task that is not there is no error
 	NoHooks    Role = "no-hooks"    // it runs none of the package's scripts
 )
 

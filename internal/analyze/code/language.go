@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gardefou/gardefou/internal/analyze/lexicon"
+	"github.com/gardefou/gardefou/internal/catalog"
 )
 
 //go:embed models/*.txt
@@ -102,8 +103,10 @@ func (l *language) entries(section, dotted string) (entries []lexicon.Entry) {
 	return entries
 }
 
-// LanguageOf returns the language of a file by its ending, or "".
+// LanguageOf returns the language of a file by its ending, or "" if it is none that this package reads.
 func LanguageOf(file string) string {
-	entry, _ := common.Find("ending", path.Ext(file))
-	return entry.Field(0)
+	if name := catalog.Language(path.Ext(file)); name != "shell" && name != "powershell" {
+		return name
+	}
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/analyze/catalog"
 	"github.com/gardefou/gardefou/internal/analyze/tasks"
+	programs "github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
 	"github.com/gardefou/gardefou/internal/workspace"
@@ -27,7 +28,13 @@ func (a *analyzer) runTasks(c *call, dir string, args []string) bool {
 	if dir == "" || a.remote != nil {
 		return false
 	}
-	request := tasks.Request{Runner: c.name, Dir: dir, Top: dir, Env: map[string]string{}}
+	reader, tables := taskReader(c.name, args)
+	if reader == "" {
+		return false
+	} else if c.name == "cargo" && reader == "table" {
+		args = args[1:]
+	}
+	request := tasks.Request{Reader: reader, Tables: tables, Dir: dir, Top: dir, Env: map[string]string{}}
 	request.Args, request.Members = c.taskSelection(args)
 	name := strings.Join(request.Args, " ")
 	if oneOf(c.name, "nx", "turbo") && slices.Contains(a.via, c.name+" "+name) {
@@ -44,7 +51,8 @@ func (a *analyzer) runTasks(c *call, dir string, args []string) bool {
 			request.Env[key] = value.Text
 		}
 	}
-	steps, found := tasks.Find(taskFiles{a}, request)
+	steps, outcome := tasks.Find(taskFiles{a}, request)
+	found := outcome == tasks.Found
 	if len(steps) > 0 && a.isForeign(file{real: steps[0].File}) {
 		return true
 	}
@@ -52,6 +60,18 @@ func (a *analyzer) runTasks(c *call, dir string, args []string) bool {
 		a.runStep(c, name, step)
 	}
 	return found
+}
+
+// taskReader returns the reader that the catalog gives a runner.
+func taskReader(name string, args []string) (reader string, tables []string) {
+	for _, words := range [][]string{args[:min(len(args), 1)], {"run", "x"}, {"task", "x"}} {
+		for _, meaning := range programs.Lookup(name).Parse(shell.Words(words...)).Meanings {
+			if meaning.FrontEnd == "task" {
+				return meaning.Param("from"), strings.Split(meaning.Param("at"), ",")
+			}
+		}
+	}
+	return map[string]string{"docker-compose": "compose", "podman-compose": "compose"}[name], nil
 }
 
 func (a *analyzer) runStep(c *call, name string, step tasks.Step) {

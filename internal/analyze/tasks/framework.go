@@ -41,7 +41,8 @@ func (s *search) mixAlias() bool {
 		text, _, _ = strings.Cut(file.text[at[1]:], "\n  end")
 	}
 	aliases, literal := map[string][]string{}, regexp.MustCompile(rubyString)
-	for _, match := range regexp.MustCompile(`"?([\w.]+)"?:\s*(\[(?:`+rubyString+`|[^\]"'])*\]|`+rubyString+`)`).FindAllStringSubmatch(text, -1) {
+	alias := regexp.MustCompile(`"?([\w.]+)"?:\s*(\[(?:` + rubyString + `|[^\]"'])*\]|` + rubyString + `)`)
+	for _, match := range alias.FindAllStringSubmatch(text, -1) {
 		aliases[match[1]] = literal.FindAllString(match[2], -1)
 	}
 	if len(s.Args) == 0 || aliases[s.Args[0]] == nil {

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
@@ -17,6 +18,7 @@ type justfile struct {
 	workDir   string
 	aliases   map[string]string
 	recipes   map[string][]*justRecipe // a name may have one for each system
+	modules   map[string]source
 	first     string
 }
 
@@ -26,24 +28,52 @@ type justRecipe struct {
 	body              []string
 }
 
-func (s *search) justRecipes() (found bool) {
-	file, ok := s.nearest("justfile", "Justfile", ".justfile", "JUSTFILE")
-	if !ok {
-		return false
-	}
-	j := &justfile{search: s, source: file, variables: map[string]string{}, aliases: map[string]string{}, recipes: map[string][]*justRecipe{}}
-	j.parse(file)
-	args := s.Args
+func justfileNames() []string { return []string{"justfile", "Justfile", ".justfile", "JUSTFILE"} }
+
+func (s *search) justRecipes() bool {
+	all := slices.Concat(s.Args, s.Extra)
+	args := all
 	for len(args) > 0 && strings.Contains(args[0], "=") {
 		args = args[1:]
 	}
-	if j.given, _ = assignments(s.Args[:len(s.Args)-len(args)]); len(args) == 0 {
-		args = []string{j.first}
+	given, _ := assignments(all[:len(all)-len(args)])
+	if len(args) > 0 && strings.Contains(args[0], "/") { // FOLDER/RECIPE
+		folder, recipe := path.Split(args[0])
+		s.Dir, args = resolve(s.Dir, folder), append(strings.Fields(recipe), args[1:]...)
 	}
-	for len(args) > 0 && j.named(args[0]) != nil {
-		found, args = true, j.run(args[0], args[1:])
+	file, ok := s.nearest(justfileNames()...)
+	if !ok {
+		return false
+	}
+	j := s.parseJustfile(file, given)
+	args, found := j.invoke(args)
+	for found && len(args) > 0 {
+		args, found = j.invoke(args)
 	}
 	return found
+}
+
+func (s *search) parseJustfile(file source, given map[string]string) *justfile {
+	j := &justfile{search: s, source: file, given: given, variables: map[string]string{}, aliases: map[string]string{},
+		recipes: map[string][]*justRecipe{}, modules: map[string]source{}}
+	j.parse(file)
+	return j
+}
+
+// invoke runs the recipe that args begin with, here or in a module, and returns the arguments that it leaves.
+func (j *justfile) invoke(args []string) (rest []string, found bool) {
+	if len(args) == 0 {
+		args = []string{j.first}
+	}
+	name, inner, qualified := strings.Cut(cmp.Or(j.aliases[args[0]], args[0]), "::")
+	if file, isModule := j.modules[name]; isModule {
+		if rest = args[1:]; qualified {
+			rest = append([]string{inner}, rest...)
+		}
+		j.nested(func() { rest, found = j.parseJustfile(file, nil).invoke(rest) })
+		return rest, found
+	}
+	return j.run(name, args[1:]), j.named(name) != nil
 }
 
 func (j *justfile) parse(file source) {
@@ -63,46 +93,80 @@ func (j *justfile) parse(file source) {
 			i++
 			line = strings.TrimSuffix(line, `\`) + "\n" + lines[i]
 		}
-		if len(tokens) == 0 {
-			continue
-		}
-		recipe = nil
-		last, colon := tokens[len(tokens)-1], slices.Index(tokens, ":")
-		switch at := slices.Index(tokens, ":="); {
+		switch {
+		case len(tokens) == 0:
 		case tokens[0] == "[":
-			attributes += line
-			continue
-		case tokens[0] == "set" && len(tokens) > 1 && colon < 0 && at != 1:
-			j.exportAll = j.exportAll || tokens[1] == "export" && last != "false"
-			if tokens[1] == "working-directory" {
-				j.workDir = j.evaluate([]string{last}, nil)
-			}
-		case tokens[0] == "alias" && at == 2:
-			j.aliases[tokens[1]] = last
-		case at > 0:
-			if j.variables[tokens[at-1]] = strings.Join(tokens[at+1:], " "); tokens[0] == "export" {
-				j.exported = append(j.exported, tokens[at-1])
-			}
-			if strings.Contains(line, "`") {
-				j.evaluate(tokens[at+1:], nil) // it runs whether or not it is used
-			}
-		case tokens[0] == "import" && colon < 0:
-			if imported, ok := j.in(file.dir(), j.evaluate([]string{last}, nil)); ok {
-				j.once(imported.path, func() { j.parse(imported) })
-			}
-		case colon > 0:
-			head := slices.DeleteFunc(slices.Clone(tokens[:colon]), func(token string) bool { return token == "@" })
-			if len(head) == 0 {
-				break
-			}
-			recipe = &justRecipe{file: file.path, attributes: attributes, parameters: head[1:], needs: tokens[colon+1:]}
-			j.recipes[head[0]] = append(j.recipes[head[0]], recipe)
-			if j.first == "" && file.path == j.path || strings.Contains(attributes, "[default]") {
-				j.first = head[0]
-			}
+			recipe, attributes = nil, attributes+line
+		case j.directive(file, tokens):
+			recipe, attributes = nil, ""
+		default:
+			recipe, attributes = j.addRecipe(file, tokens, attributes), ""
 		}
-		attributes = ""
 	}
+}
+
+// directive reads a line that begins no recipe, and reports whether it was one.
+func (j *justfile) directive(file source, tokens []string) bool {
+	last, at := tokens[len(tokens)-1], slices.Index(tokens, ":=")
+	switch {
+	case tokens[0] == "set" && at > 1, tokens[0] == "set" && len(tokens) == 2 && last != ":":
+		j.exportAll = j.exportAll || tokens[1] == "export" && last != "false"
+		if tokens[1] == "working-directory" {
+			j.workDir = j.evaluate([]string{last}, nil)
+		}
+	case tokens[0] == "alias" && at == 2:
+		j.aliases[tokens[1]] = strings.Join(tokens[3:], "")
+	case at > 0:
+		j.assign(tokens, at)
+	case slices.Contains(tokens, ":"):
+		return false
+	case tokens[0] == "import":
+		if imported, ok := j.in(file.dir(), j.evaluate([]string{last}, nil)); ok {
+			j.once("import "+j.path+imported.path, func() { j.parse(imported) })
+			delete(j.seen, "import "+j.path+imported.path)
+		}
+	case tokens[0] == "mod":
+		j.addModule(file, slices.DeleteFunc(tokens[1:], func(token string) bool { return token == "?" }))
+	}
+	return true
+}
+
+func (j *justfile) assign(tokens []string, at int) {
+	expression := strings.Join(tokens[at+1:], " ")
+	if j.variables[tokens[at-1]] = expression; tokens[0] == "export" {
+		j.exported = append(j.exported, tokens[at-1])
+	}
+	if strings.Contains(expression, "`") {
+		j.evaluate(tokens[at+1:], nil) // it runs whether or not it is used
+	}
+}
+
+// addModule reads "mod NAME" or "mod NAME PATH".
+func (j *justfile) addModule(file source, tokens []string) {
+	if len(tokens) == 0 {
+		return
+	}
+	place := resolve(file.dir(), tokens[0])
+	if len(tokens) > 1 {
+		place = resolve(file.dir(), j.evaluate(tokens[1:], nil))
+	}
+	if module, ok := j.in(place, append(justfileNames(), "mod.just", place+".just", place)...); ok {
+		j.modules[tokens[0]] = module
+	}
+}
+
+func (j *justfile) addRecipe(file source, tokens []string, attributes string) *justRecipe {
+	colon := slices.Index(tokens, ":")
+	head := slices.DeleteFunc(slices.Clone(tokens[:colon]), func(token string) bool { return token == "@" })
+	if len(head) == 0 {
+		return nil
+	}
+	recipe := &justRecipe{file: file.path, attributes: attributes, parameters: head[1:], needs: tokens[colon+1:]}
+	j.recipes[head[0]] = append(j.recipes[head[0]], recipe)
+	if j.first == "" && file.path == j.path || strings.Contains(attributes, "[default]") {
+		j.first = head[0]
+	}
+	return recipe
 }
 
 func (j *justfile) named(name string) []*justRecipe {
@@ -120,7 +184,7 @@ func (j *justfile) run(name string, args []string) (rest []string) {
 		if strings.Contains(recipe.attributes, "[windows]") && strings.HasPrefix(j.Dir, "/") && len(j.named(name)) > 1 {
 			continue
 		}
-		j.once(quote(name, recipe.attributes)+quote(args[:len(args)-len(rest)]...), func() {
+		j.once(quote(j.path, name, recipe.attributes)+quote(args[:len(args)-len(rest)]...), func() {
 			split := slices.Index(append(slices.Clip(recipe.needs), "&&"), "&&")
 			j.dependencies(recipe.needs[:split], locals)
 			j.body(recipe, locals, env)
@@ -175,7 +239,12 @@ func (j *justfile) dependencies(tokens []string, locals map[string]string) {
 				args = append(args, arg)
 			}
 		}
-		j.run(name, args)
+		for ; len(tokens) > 2 && tokens[0] == ":" && tokens[1] == ":"; tokens = tokens[3:] {
+			name += "::" + tokens[2]
+		}
+		if _, found := j.invoke(append([]string{name}, args...)); !found && name != "&&" && name != ")" {
+			j.incomplete = true
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ func (s *search) makeTargets() (found bool) {
 	if !ok {
 		return false
 	}
-	overrides, goals := assignments(s.Args)
+	overrides, goals := assignments(slices.Concat(s.Args, s.Extra))
 	for _, firstSide := range []bool{true, false} {
 		m := newMakefile(s, file, overrides, goals, firstSide)
 		m.parse(file)
@@ -29,14 +29,16 @@ func (s *search) makeTargets() (found bool) {
 			wanted = strings.Fields(m.value(".DEFAULT_GOAL"))
 		}
 		run := makeRun{m, map[string]bool{}}
+		all := len(wanted) > 0
 		for _, goal := range wanted {
-			found = run.build(goal, true) || found
+			all = run.build(goal, true) && all
 		}
+		found = found || all
 		if !m.forked {
 			break
 		}
 	}
-	return found || len(s.steps) > 0
+	return found
 }
 
 // build adds a target's prerequisites and recipe, and reports whether there is a rule for it.
@@ -111,7 +113,11 @@ func (m makeRun) recipe(rule *makeRule) {
 	var commands []string
 	for _, line := range rule.recipe {
 		for _, command := range logicalLines(m.expand(line)) {
-			commands = append(commands, strings.TrimLeft(command, "@-+ \t"))
+			bare := strings.TrimLeft(command, "@-+ \t")
+			forced := strings.Contains(command[:len(command)-len(bare)], "+") || strings.Contains(line, "(MAKE)") || strings.Contains(line, "{MAKE}")
+			if forced || !m.Dry {
+				commands = append(commands, bare)
+			}
 		}
 	}
 	if m.rules[".ONESHELL"] != nil {

@@ -44,6 +44,9 @@ func newMakefile(s *search, file source, overrides map[string]string, goals []st
 	m := &makefile{search: s, path: file.path, overrides: overrides, firstSide: firstSide, variables: map[string]makeVariable{},
 		targetVariables: map[string][]string{}, exported: map[string]bool{}, rules: map[string][]*makeRule{}}
 	again := []string{"make"}
+	if s.Dry {
+		again = append(again, "-n")
+	}
 	for _, name := range slices.Sorted(maps.Keys(overrides)) {
 		again = append(again, name+"="+overrides[name])
 	}
@@ -62,51 +65,77 @@ func (m *makefile) parse(file source) {
 	lines := logicalLines(file.text)
 	for i := 0; i < len(lines) && m.spend(len(branches)); i++ {
 		dead := slices.ContainsFunc(branches, func(b makeBranch) bool { return b.dead })
-		if recipe, indented := strings.CutPrefix(lines[i], "\t"); indented && rule != nil {
+		prefix := (m.variables[".RECIPEPREFIX"].text + "\t")[:1]
+		if recipe, indented := strings.CutPrefix(lines[i], prefix); indented && rule != nil {
 			if !dead {
-				rule.recipe = append(rule.recipe, strings.ReplaceAll(recipe, "\\\n\t", "\\\n"))
+				rule.recipe = append(rule.recipe, strings.ReplaceAll(recipe, "\\\n"+prefix, "\\\n"))
 			}
 			continue
 		}
 		line := makeStatement(lines[i])
-		word, rest, _ := strings.Cut(line, " ")
-		if word == "define" {
+		if name, defines := strings.CutPrefix(line, "define "); defines {
 			start := i + 1
 			for i < len(lines) && makeStatement(lines[i]) != "endef" {
 				i++
 			}
-			line = strings.TrimRight(rest, ":?+= ") + "=" + strings.Join(lines[start:i], "\n")
+			line = strings.TrimRight(name, ":?+= ") + "=" + strings.Join(lines[start:i], "\n")
 		}
-		switch {
-		case word == "ifeq" || word == "ifneq" || word == "ifdef" || word == "ifndef":
-			branches = append(branches, m.enter(makeBranch{}, line))
-		case word == "else" && len(branches) > 0:
-			last := &branches[len(branches)-1]
-			last.later = true
-			*last = m.enter(*last, rest)
-		case word == "endif" && len(branches) > 0:
-			branches = branches[:len(branches)-1]
-		case dead || line == "":
-		case word == "include" || word == "-include" || word == "sinclude":
-			for _, name := range strings.Fields(m.expand(rest)) {
-				if included, ok := m.in(m.Dir, name); ok {
-					m.once("include "+included.path, func() { m.parse(included) })
-					delete(m.seen, "include "+included.path)
-				}
-			}
-		case isMakeAssignment(line):
-			open := slices.ContainsFunc(branches, func(b makeBranch) bool { return b.unsettled })
-			later := slices.ContainsFunc(branches, func(b makeBranch) bool { return b.unsettled && b.later })
-			if m.forked = m.forked || open; !open || later != m.firstSide {
-				m.assign(line)
-			}
-		case word == "export":
-			m.exportAll = m.exportAll || rest == ""
-			for _, name := range strings.Fields(m.expand(rest)) {
-				m.exported[name] = true
-			}
-		default:
+		var conditional bool
+		if branches, conditional = m.conditional(branches, line); !conditional && !dead && line != "" && !m.directive(line, branches) {
 			rule = m.addRule(line, file.path)
+		}
+	}
+}
+
+// conditional returns the branches that are open after a line, and reports whether the line is about them.
+func (m *makefile) conditional(branches []makeBranch, line string) ([]makeBranch, bool) {
+	switch word, rest, _ := strings.Cut(line, " "); {
+	case word == "ifeq" || word == "ifneq" || word == "ifdef" || word == "ifndef":
+		return append(branches, m.enter(makeBranch{}, line)), true
+	case word == "else" && len(branches) > 0:
+		last := &branches[len(branches)-1]
+		last.later = true
+		*last = m.enter(*last, rest)
+		return branches, true
+	case word == "endif" && len(branches) > 0:
+		return branches[:len(branches)-1], true
+	}
+	return branches, false
+}
+
+// directive reads a line that is no rule, and reports whether it was one.
+func (m *makefile) directive(line string, branches []makeBranch) bool {
+	switch word, rest, _ := strings.Cut(line, " "); {
+	case word == "include" || word == "-include" || word == "sinclude":
+		for _, name := range strings.Fields(m.expand(rest)) {
+			m.include(name)
+		}
+	case isMakeAssignment(line):
+		open := slices.ContainsFunc(branches, func(b makeBranch) bool { return b.unsettled })
+		later := slices.ContainsFunc(branches, func(b makeBranch) bool { return b.unsettled && b.later })
+		if m.forked = m.forked || open; !open || later != m.firstSide {
+			m.assign(line)
+		}
+	case word == "export":
+		m.exportAll = m.exportAll || rest == ""
+		for _, name := range strings.Fields(m.expand(rest)) {
+			m.exported[name] = true
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *makefile) include(pattern string) {
+	paths := []string{pattern}
+	if strings.Contains(pattern, "*") {
+		paths = m.glob(m.Dir, strings.TrimPrefix(pattern, m.Dir+"/"))
+	}
+	for _, path := range paths {
+		if included, ok := m.in(m.Dir, path); ok {
+			m.once("include "+included.path, func() { m.parse(included) })
+			delete(m.seen, "include "+included.path)
 		}
 	}
 }

@@ -16,10 +16,12 @@ func (s *search) manifest(key string, names ...string) (source, map[string]any) 
 	if !found || len(s.Args) == 0 {
 		return file, nil
 	}
-	return file, table(jsonTable(file)[key])
+	fields := jsonTable(file)
+	s.incomplete = s.incomplete || fields == nil
+	return file, table(fields[key])
 }
 
-// jsonTable decodes a file. It is nil for a broken one, which the runner refuses too.
+// jsonTable decodes a file. It is nil for a broken one.
 func jsonTable(file source) (fields map[string]any) {
 	if standard, err := hujson.Standardize([]byte(file.text)); err != nil || json.Unmarshal(standard, &fields) != nil {
 		return nil
@@ -33,7 +35,7 @@ func (s *search) packageScripts() bool {
 		return true
 	}
 	file, scripts := s.manifest("scripts", "package.json")
-	return scripts != nil && s.lifecycle(file, scripts, s.Args)
+	return scripts != nil && s.lifecycle(file, scripts, slices.Concat(s.Args, s.Extra))
 }
 
 // scriptPatterns runs the scripts that npm-run-all's patterns match.
@@ -43,7 +45,7 @@ func (s *search) scriptPatterns() (found bool) {
 		for _, arg := range s.Args {
 			pattern, _, _ := strings.Cut(arg, " ")
 			matches, _ := path.Match(pattern, name)
-			if matches && (strings.Contains(pattern, "**") || strings.Count(pattern, ":") == strings.Count(name, ":")) {
+			if matches && (strings.HasSuffix(pattern, "**") || strings.Count(pattern, ":") == strings.Count(name, ":")) {
 				found = s.lifecycle(file, scripts, []string{name}) || found
 			}
 		}
@@ -52,41 +54,52 @@ func (s *search) scriptPatterns() (found bool) {
 }
 
 // lifecycle adds the script that args name, and its hooks.
-func (s *search) lifecycle(file source, scripts map[string]any, args []string) (found bool) {
+func (s *search) lifecycle(file source, scripts map[string]any, args []string) bool {
 	name := args[0]
-	if _, own := scripts[name]; !own && (name == "t" || name == "tst") {
-		name = "test"
-	} else if !own && name == "ci" {
-		name = "install"
+	if _, defined := scripts[name]; !defined {
+		return false
 	}
 	order := []string{"pre" + name, name, "post" + name}
-	switch name {
-	case "install":
-		order = []string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"}
-	case "publish":
-		order = []string{"prepublishOnly", "prepublish", "prepack", "prepare", "postpack", "publish", "postpublish"}
-	case "version":
-	default:
-		if _, own := scripts[name]; !own {
-			return false
-		}
+	if s.Hook {
+		order = order[1:2]
 	}
 	for _, hook := range order {
-		if text, defined := scripts[hook].(string); defined {
-			if found = true; hook == name && name != "version" {
-				text += " " + quote(args[1:]...)
-			}
-			s.add(file.step(text, nil))
+		text := scalar(scripts[hook])
+		if text == "wireit" {
+			text = s.wireit(file, hook)
 		}
+		if text != "" && hook == name {
+			text += " " + quote(args[1:]...)
+		}
+		s.add(file.step(text, nil))
 	}
-	return found
+	return true
 }
 
-// denoTasks reads deno.json.
+// wireit adds the scripts that one depends on, and returns its own command.
+func (s *search) wireit(file source, name string) string {
+	fields := jsonTable(file)
+	script := table(table(fields["wireit"])[name])
+	s.once("wireit "+file.path+name, func() {
+		for _, dependency := range list(script["dependencies"]) {
+			need, owner := scalar(dependency)+scalar(table(dependency)["script"]), file
+			if folder, inner, elsewhere := strings.Cut(need, ":"); elsewhere && strings.HasPrefix(need, ".") {
+				owner, _ = s.in(resolve(file.dir(), folder), "package.json")
+				need = inner
+			}
+			if !s.lifecycle(owner, table(jsonTable(owner)["scripts"]), []string{need}) {
+				s.add(owner.step(s.wireit(owner, need), nil))
+			}
+		}
+	})
+	return scalar(script["command"])
+}
+
+// denoTasks reads deno.json, and then package.json.
 func (s *search) denoTasks() bool {
 	file, tasks := s.manifest("tasks", "deno.json", "deno.jsonc")
 	if tasks == nil || tasks[s.Args[0]] == nil {
-		return false
+		return s.packageScripts()
 	}
 	var run func(name string, args []string)
 	run = func(name string, args []string) {
@@ -131,12 +144,6 @@ func (s *search) composerScripts() (found bool) {
 			}
 		})
 	}
-	if name := s.Args[0]; name == "install" || name == "update" {
-		for _, event := range []string{"pre-" + name + "-cmd", "pre-autoload-dump", "post-autoload-dump", "post-" + name + "-cmd"} {
-			run(event, "")
-		}
-	} else {
-		run(name, quote(s.Args[1:]...))
-	}
+	run(s.Args[0], quote(slices.Concat(s.Args[1:], s.Extra)...))
 	return found
 }

@@ -3,6 +3,7 @@ package tasks
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,22 +15,24 @@ type miseFile struct {
 	*search
 	source
 	config map[string]any
+	root   string // where its tasks run
 }
 
 func (s *search) miseTasks() (found bool) {
-	file, ok := s.nearest("mise.toml", ".mise.toml")
-	if !ok {
-		return false
+	m := miseFile{search: s, source: source{path: filepath.Join(s.Top, "mise.toml")}}
+	if file, ok := s.nearest("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", ".mise/config.toml"); ok {
+		m.source, s.incomplete = file, s.incomplete || toml.Unmarshal([]byte(file.text), &m.config) != nil
 	}
-	m := miseFile{search: s, source: file}
-	if toml.Unmarshal([]byte(file.text), &m.config) != nil {
-		return false // mise refuses it too
+	m.root = m.dir()
+	for _, folder := range []string{"mise", ".mise", ".config"} {
+		m.root = strings.TrimSuffix(m.root, string(filepath.Separator)+folder)
 	}
 	if len(s.Args) == 0 {
 		return m.run([]string{"default"})
 	}
-	for _, call := range strings.Split(strings.Join(s.Args, "\x00"), "\x00:::\x00") {
-		found = m.run(strings.Split(call, "\x00")) || found
+	found = true
+	for _, call := range strings.Split(strings.Join(slices.Concat(s.Args, s.Extra), "\x00"), "\x00:::\x00") {
+		found = m.run(strings.Split(call, "\x00")) && found
 	}
 	return found
 }
@@ -47,7 +50,33 @@ func (m miseFile) run(call []string) (found bool) {
 			m.once(name+" "+quote(call[1:]...), func() { m.task(tasks[name], call[1:]) })
 		}
 	}
+	return m.runFiles(call) || found
+}
+
+// runFiles adds the tasks that are scripts in a folder of tasks.
+func (m miseFile) runFiles(call []string) (found bool) {
+	name := strings.ReplaceAll(call[0], ":", "/")
+	for _, folder := range []string{"mise-tasks/", ".mise-tasks/", "mise/tasks/", ".mise/tasks/", ".config/mise/tasks/"} {
+		for _, pattern := range []string{name, name + ".*", name + "/_default"} {
+			for _, path := range m.glob(m.root, folder+pattern) {
+				if file, ok := m.read(path); ok {
+					found = true
+					m.once(path+quote(call[1:]...), func() { m.fileTask(file, call[1:]) })
+				}
+			}
+		}
+	}
 	return found
+}
+
+func (m miseFile) fileTask(file source, args []string) {
+	task := map[string]any{"file": file.path}
+	for line := range strings.Lines(file.text) {
+		if _, setting, marked := strings.Cut(strings.Replace(line, "[MISE]", "MISE", 1), "MISE "); marked && line[0] == '#' {
+			m.incomplete = m.incomplete || toml.Unmarshal([]byte(setting), &task) != nil && strings.HasPrefix(setting, "depends")
+		}
+	}
+	m.task(task, args)
 }
 
 func (m miseFile) task(definition any, args []string) {
@@ -66,7 +95,7 @@ func (m miseFile) task(definition any, args []string) {
 	m.calls(task["depends"])
 	commands := list(task["run"])
 	if file := scalar(task["file"]); file != "" {
-		commands = []any{quote(resolve(m.dir(), file))}
+		commands = []any{quote(resolve(m.root, file))}
 	}
 	for i, command := range commands {
 		m.calls(table(command)["task"])
@@ -78,7 +107,8 @@ func (m miseFile) task(definition any, args []string) {
 		if i == len(commands)-1 && !strings.HasPrefix(text, "#!") && !strings.Contains(text, "arg(") {
 			text += " " + quote(args...)
 		}
-		m.add(inDir(m.step(script(m.expand(text, env)), env), m.expand(scalar(task["dir"]), env)))
+		step := Step{Text: script(m.expand(text, env)), Dir: m.root, Env: env, File: m.path}
+		m.add(inDir(step, m.expand(scalar(task["dir"]), env)))
 	}
 	m.calls(task["depends_post"])
 }
@@ -94,7 +124,7 @@ func (m miseFile) expand(text string, env map[string]string) string {
 	return m.template(text, func(expression string) string {
 		switch scope, name, _ := strings.Cut(expression, "."); {
 		case expression == "config_root":
-			return m.dir()
+			return m.root
 		case expression == "cwd":
 			return m.Dir
 		case scope == "vars" && table(m.config["vars"])[name] != nil:

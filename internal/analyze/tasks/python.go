@@ -7,62 +7,87 @@ import (
 )
 
 // pythonFunction is a function at the top of a module.
-type pythonFunction struct{ name, decorators, context, text string }
+type pythonFunction struct{ name, decorators, text string }
 
-// pythonTasks reads Nox's sessions and Invoke's tasks. The step is the module without the functions that the
-// tasks do not reach, with each task's context bound to the runner's module.
-func (s *search) pythonTasks(filename, runner string) (found bool) {
-	file, ok := s.nearest(filename)
-	if !ok {
-		return false
-	}
-	program, functions := pythonFunctions(file.text)
-	names := s.Args
-	if len(names) == 0 && runner == "nox" {
-		_, defaults, _ := strings.Cut(program, "options.sessions")
+// pythonTasks reads Nox's sessions or Invoke's tasks. The step is the module without the functions that the tasks do
+// not reach, and with a call of each task that gives it the runner's module as its context.
+type pythonTasks struct {
+	*search
+	runner, program string
+	functions       []pythonFunction
+	reached         *regexp.Regexp
+}
+
+func (s *search) noxSessions() bool {
+	file, ok := s.nearest("noxfile.py")
+	t, names := s.pythonTasks(file, "nox"), s.Args
+	if len(names) == 0 {
+		_, defaults, _ := strings.Cut(t.program, "options.sessions")
 		defaults, _, _ = strings.Cut(defaults, "]")
-		names = strings.FieldsFunc(defaults, func(r rune) bool { return strings.ContainsRune("=[(), \n\"'", r) })
+		names = pythonWords(defaults)
 	}
-	reached := regexp.MustCompile(`(?:^|[^\w.])(\w+)\(|notify\(["']([\w-]+)`)
-	var run func(name string)
-	run = func(name string) {
-		for _, f := range functions {
-			if !s.spend(len(f.decorators)) || f.name != strings.ReplaceAll(name, "-", "_") && !strings.Contains(strings.ReplaceAll(f.decorators, "'", `"`), `name="`+name+`"`) {
-				continue
+	if len(names) == 0 {
+		for _, f := range t.functions {
+			if strings.Contains(f.decorators, "session") && !strings.Contains(f.decorators, "default=False") {
+				names = append(names, f.name)
 			}
-			s.once(f.name, func() {
-				if found = true; f.decorators != "" && f.context != "" {
-					program += "import " + runner + " as " + f.context + "\n"
-				}
-				program += f.text
-				if _, needs, given := strings.Cut(f.decorators, "("); given && (runner == "invoke" || strings.Contains(needs, "requires")) {
-					for _, need := range strings.FieldsFunc(needs, func(r rune) bool { return strings.ContainsRune("=[](), \n\"'", r) }) {
-						run(need)
-					}
-				}
-				for _, match := range reached.FindAllStringSubmatch(f.text, -1) {
-					run(match[1] + match[2])
-				}
-			})
 		}
 	}
-	for _, f := range functions {
-		if len(names) == 0 && runner == "nox" && strings.Contains(f.decorators, "session") && !strings.Contains(f.decorators, "default=False") {
-			run(f.name)
-		}
-	}
+	return ok && t.runAll(file, names)
+}
+
+func (s *search) invokeTasks() bool {
+	file, ok := s.nearest("tasks.py")
+	return ok && s.pythonTasks(file, "invoke").runAll(file, s.Args)
+}
+
+func (s *search) pythonTasks(file source, runner string) *pythonTasks {
+	t := &pythonTasks{search: s, runner: runner, reached: regexp.MustCompile(`(?:^|[^\w.])(\w+)\(|notify\(["']([\w-]+)`)}
+	t.program, t.functions = pythonFunctions(file.text)
+	return t
+}
+
+func (t *pythonTasks) runAll(file source, names []string) (found bool) {
 	for _, name := range names {
 		name, _, _ = strings.Cut(name, "(")
-		run(name)
-		run(strings.TrimRight(name, "-.0123456789")) // tests-3.12
+		found = t.run(name) || t.run(strings.TrimRight(name, "-.0123456789")) || found // tests-3.12
 	}
-	s.add(file.step("python -c "+quote(program), nil))
+	t.add(file.step("python -c "+quote(t.program), nil))
 	return found
+}
+
+func (t *pythonTasks) run(name string) (found bool) {
+	for _, f := range t.functions {
+		renamed := strings.Contains(strings.ReplaceAll(f.decorators, "'", `"`), `name="`+name+`"`)
+		if t.spend(len(f.decorators)) && (renamed || f.name == strings.ReplaceAll(name, "-", "_")) {
+			found = true
+			t.once(f.name, func() { t.include(f) })
+		}
+	}
+	return found
+}
+
+func (t *pythonTasks) include(f pythonFunction) {
+	if t.program += f.text; f.decorators != "" {
+		t.program += f.name + "(" + t.runner + ")\n"
+	}
+	if _, needs, given := strings.Cut(f.decorators, "("); given && (t.runner == "invoke" || strings.Contains(needs, "requires")) {
+		for _, need := range pythonWords(needs) {
+			t.run(need)
+		}
+	}
+	for _, match := range t.reached.FindAllStringSubmatch(f.text, -1) {
+		t.run(match[1] + match[2])
+	}
+}
+
+func pythonWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("=[](), \n\"'", r) })
 }
 
 // pythonFunctions parts a module's functions from the rest of its text.
 func pythonFunctions(text string) (rest string, functions []pythonFunction) {
-	header := regexp.MustCompile(`^(?:async )?def (\w+)\(\s*(\w*)`)
+	header := regexp.MustCompile(`^(?:async )?def (\w+)\(`)
 	lines := slices.Collect(strings.Lines(text + "\n"))
 	var others, decorators strings.Builder
 	for start, end := 0, 0; start < len(lines); start = end {
@@ -71,7 +96,7 @@ func pythonFunctions(text string) (rest string, functions []pythonFunction) {
 		}
 		block := strings.Join(lines[start:end], "")
 		if match := header.FindStringSubmatch(block); match != nil {
-			functions = append(functions, pythonFunction{match[1], decorators.String(), match[2], block})
+			functions = append(functions, pythonFunction{match[1], decorators.String(), block})
 			decorators.Reset()
 		} else if block[0] == '@' {
 			decorators.WriteString(block)

@@ -3,7 +3,6 @@ package tasks
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -28,9 +27,11 @@ const rubyString = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 func newRakefile(s *search, file source) *rakefile {
 	return &rakefile{
 		search: s, source: file, tasks: map[string][]rakeTask{}, constants: map[string]string{},
-		header:       regexp.MustCompile(`^(task|multitask|file|namespace)[ (]\s*:?["']?([\w:./-]*\w)["']?(.*?)(?:\s(do\b|\{)\s*(?:\|.*?\|)?(.*))?$`),
-		words:        regexp.MustCompile(`\w[\w:./-]*`),
-		command:      regexp.MustCompile(`\b(?:sh|system|exec)[ (]\s*((?:(?:` + rubyString + `)(?:,\s*)?)+)(?:\w+: .*|(\s*[+%].*|[\w*@].*))?\)?`),
+		header: regexp.MustCompile(`^(task|multitask|file|namespace)[ (]\s*:?["']?([\w:./-]*\w)["']?(.*?)` +
+			`(?:\s(do\b|\{)\s*(?:\|.*?\|)?(.*))?$`),
+		words: regexp.MustCompile(`\w[\w:./-]*`),
+		command: regexp.MustCompile(`\b(?:sh|system|exec)[ (]\s*((?:(?:` + rubyString + `)(?:,\s*)?)+)` +
+			`(?:\w+: .*|(\s*[+%].*|[\w*@].*))?\)?`),
 		interpolated: regexp.MustCompile(`#\{[^}]*\}`),
 	}
 }
@@ -42,9 +43,11 @@ func (s *search) rakeTasks() (found bool) {
 	}
 	r := newRakefile(s, file)
 	r.parse(file.path, strings.Split(file.text, "\n"), "")
-	for _, path := range slices.Concat(s.glob(file.dir(), "lib/tasks/**/*.rake"), s.glob(file.dir(), "rakelib/*.rake"), s.glob(file.dir(), "tasks/*.rake")) {
-		more, _ := s.read(path)
-		r.parse(path, strings.Split(more.text, "\n"), "")
+	for _, pattern := range []string{"lib/tasks/**/*.rake", "rakelib/*.rake", "tasks/*.rake"} {
+		for _, path := range s.glob(file.dir(), pattern) {
+			more, _ := s.read(path)
+			r.parse(path, strings.Split(more.text, "\n"), "")
+		}
 	}
 	env, names := assignments(s.Args)
 	if len(names) == 0 {

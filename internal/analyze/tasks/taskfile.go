@@ -1,8 +1,10 @@
 package tasks
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +31,7 @@ func taskfileNames() []string {
 func (s *search) taskfileTasks() (found bool) {
 	file, ok := s.nearest(taskfileNames()...)
 	if !ok {
-		return false
+		return s.tableTasks() // another runner has the same name
 	}
 	given, names := assignments(s.Args)
 	t := s.parseTaskfile(file, file.dir(), merged(map[string]string{"ROOT_DIR": file.dir(), "USER_WORKING_DIR": s.Dir}, given))
@@ -37,21 +39,18 @@ func (s *search) taskfileTasks() (found bool) {
 	if len(names) == 0 {
 		names = []string{"default"}
 	}
-	// The arguments start after --, or, where the caller dropped it, at the first word that names no task.
-	end := slices.IndexFunc(names, func(name string) bool { return !strings.Contains(name, ":") && t.named(name) == nil })
-	if t.vars["CLI_ARGS"] = ""; end >= 0 {
-		t.vars["CLI_ARGS"] = strings.TrimPrefix(quote(names[end:]...), "-- ")
-		names = names[:end]
-	}
+	t.vars["CLI_ARGS"] = quote(s.Extra...)
+	found = true
 	for _, name := range names {
-		found = t.run(name, nil) || found
+		found = t.run(name, nil) && found
 	}
 	return found
 }
 
 // yaml decodes a file. One that cannot be decoded here may still be run, so the search is then incomplete.
 func (s *search) yaml(file source) (fields map[string]any) {
-	if len(file.text) > maxYAML || strings.Count(file.text, "[")+strings.Count(file.text, "{") > 8000 || yaml.Unmarshal([]byte(file.text), &fields) != nil {
+	brackets := strings.Count(file.text, "[") + strings.Count(file.text, "{")
+	if len(file.text) > maxYAML || brackets > 8000 || yaml.Unmarshal([]byte(file.text), &fields) != nil {
 		s.incomplete = true
 	}
 	return fields
@@ -79,11 +78,33 @@ func (t *taskfile) named(name string) map[string]any {
 	return map[string]any{"cmds": definition}
 }
 
+// matching returns the name with wildcards that a name fits, and what they stand for, as variables.
+func (t *taskfile) matching(name string) (pattern string, parts map[string]string) {
+	for _, pattern := range slices.Sorted(maps.Keys(table(t.config["tasks"]))) {
+		if !strings.Contains(pattern, "*") || !t.spend(len(pattern)) {
+			continue
+		}
+		wild, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, "(.*)") + "$")
+		if err != nil || !wild.MatchString(name) {
+			continue
+		}
+		parts = map[string]string{}
+		for i, part := range wild.FindStringSubmatch(name)[1:] {
+			parts[fmt.Sprint("MATCH ", i)] = part
+		}
+		return pattern, parts
+	}
+	return "", nil
+}
+
 func (t *taskfile) run(name string, given map[string]string) bool {
 	if name, fromRoot := strings.CutPrefix(name, ":"); fromRoot {
 		return t.root.run(name, given)
 	}
 	task := t.named(name)
+	if pattern, parts := t.matching(name); task == nil && pattern != "" {
+		task, given = t.named(pattern), merged(given, parts)
+	}
 	if task == nil {
 		return t.runIncluded(name, given)
 	}
@@ -116,18 +137,24 @@ func (t *taskfile) call(call any, vars map[string]string) {
 	}
 }
 
-// runIncluded runs NAMESPACE:TASK.
+// runIncluded runs NAMESPACE:TASK, or a task of a file whose names are flattened into this one's.
 func (t *taskfile) runIncluded(name string, given map[string]string) (found bool) {
-	namespace, name, _ := strings.Cut(name, ":")
-	include := table(t.config["includes"])[namespace]
-	if include == nil {
-		return false
-	}
-	path := resolve(t.dir(), t.expand(scalar(include)+scalar(table(include)["taskfile"]), t.vars))
-	if file, ok := t.in(path, append(taskfileNames(), path)...); ok {
-		inner := t.parseTaskfile(file, resolve(t.base, scalar(table(include)["dir"])), merged(t.vars, t.evaluate(table(include)["vars"], t.vars)))
-		inner.root = t.root
-		t.nested(func() { found = inner.run(name, given) })
+	includes := table(t.config["includes"])
+	for _, namespace := range slices.Sorted(maps.Keys(includes)) {
+		include := includes[namespace]
+		first, rest, _ := strings.Cut(name, ":")
+		if table(include)["flatten"] == true {
+			rest = name
+		} else if first != namespace && !slices.Contains(scalars(table(include)["aliases"]), first) {
+			continue
+		}
+		path := resolve(t.dir(), t.expand(scalar(include)+scalar(table(include)["taskfile"]), t.vars))
+		if file, ok := t.in(path, append(taskfileNames(), path)...); ok && !found {
+			vars := merged(t.vars, t.evaluate(table(include)["vars"], t.vars))
+			inner := t.parseTaskfile(file, resolve(t.base, scalar(table(include)["dir"])), vars)
+			inner.root = t.root
+			t.nested(func() { found = inner.run(cmp.Or(rest, "default"), given) })
+		}
 	}
 	return found
 }
@@ -170,6 +197,9 @@ func (t *taskfile) render(text string, lookup func(string) (string, bool)) strin
 		words := strings.Fields(expression)
 		if len(words) == 0 || slices.Contains([]string{"if", "else", "end", "range", "with"}, words[0]) {
 			return " "
+		}
+		if len(words) == 3 && words[0] == "index" {
+			words = []string{words[1] + " " + words[2]}
 		}
 		if len(words) == 3 && words[0] == "default" {
 			words = []string{words[2], "|", "default", words[1]}

@@ -1,30 +1,10 @@
 // Package tasks finds the shell text behind a project's named tasks: package scripts, Make targets and their kin.
+//
+// There is a reader for each format of task file. The catalog says which one a runner uses, so a runner whose tasks
+// are a table in a TOML, YAML or JSON file needs no code.
 package tasks
 
-import (
-	"errors"
-	"io/fs"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/gardefou/gardefou/internal/textfile"
-)
-
-// Limits on one search. Past any of them, the last step is unreadable.
-const (
-	maxSteps = 1000
-	maxDepth = 64      // of prerequisites, includes and variables, together
-	maxWork  = 8 << 20 // bytes read and expanded
-)
-
-const (
-	// unknown stands for text that only the runner can compute.
-	unknown = "${UNKNOWN}"
-	// unreadable stands for commands that may run but could not be found out.
-	unreadable = `eval "` + unknown + `"`
-)
+import "io/fs"
 
 // Step is shell text that a task runs.
 type Step struct {
@@ -39,7 +19,14 @@ type Step struct {
 // Unread reports whether the step stands for commands in its file that could not be found out.
 func (s Step) Unread() bool { return s.Text == unreadable }
 
-// Files is how task files are read. Paths are absolute.
+// ErrHidden is the error for a file that a runner can read and the search cannot.
+var ErrHidden error = hiddenError{}
+
+type hiddenError struct{}
+
+func (hiddenError) Error() string { return "the task file cannot be read" }
+
+// Files is how task files are read. Paths are absolute. A file whose error is not ErrHidden is not there.
 type Files interface {
 	ReadFile(path string) (string, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
@@ -47,211 +34,56 @@ type Files interface {
 
 // Request names the tasks to look up.
 type Request struct {
-	Runner string   // the program's name; see Find
+	Reader string   // the format of the task file; see readers
+	Tables []string // for the reader "table", where the tasks may be, each as FILE:dotted.key
 	Dir    string   // where the runner starts looking
 	Top    string   // it looks in no folder above this one
-	File   string   // the task file, if one was given
+	File   string   // the task file or its folder, if one was given
 	Args   []string // task names, variable assignments and the task's own arguments, without the runner's flags
+	Extra  []string // the arguments that follow "--"
 
 	Members []string          // filters on the packages of a workspace, in which the tasks then run; "*" picks all
 	Env     map[string]string // the variables known to be set for the runner; may be nil
+	Dry     bool              // only what runs in spite of a dry run is wanted
+	Hook    bool              // the task is a hook, so it has none of its own
 }
 
-// Find returns what the tasks would run, prerequisites and lifecycle hooks included, in order. found is
-// false if there is no task file, or no such task in it. Text that the runner would compute stays as a
-// reference to an unset shell variable. What lies past a limit, or in a file that cannot be parsed, is an
-// eval of such a variable.
-func Find(files Files, request Request) (steps []Step, found bool) {
+// Outcome says how a search ended.
+type Outcome int
+
+// The outcomes.
+const (
+	Missing Outcome = iota // there is a task file, and a task that was named is not in it
+	NoFile
+	Found
+)
+
+// readers each add the steps of a request's tasks, and report whether they found them all.
+func readers() map[string]func(*search) bool {
+	return map[string]func(*search) bool{
+		"package": (*search).packageScripts, "patterns": (*search).scriptPatterns, "composer": (*search).composerScripts,
+		"turbo": (*search).pipeline, "nx": (*search).pipeline, "deno": (*search).denoTasks,
+		"make": (*search).makeTargets, "just": (*search).justRecipes, "taskfile": (*search).taskfileTasks, "mise": (*search).miseTasks,
+		"table": (*search).tableTasks, "cargo": (*search).cargoAlias, "tox": (*search).toxEnvironments,
+		"nox": (*search).noxSessions, "invoke": (*search).invokeTasks, "django": (*search).djangoCommand,
+		"rake": (*search).rakeTasks, "fastlane": (*search).fastlaneLane, "gradle": (*search).gradleTasks, "mix": (*search).mixAlias,
+		"artisan": (*search).artisanCommand, "compose": (*search).composeService,
+	}
+}
+
+// Find returns what the tasks would run, prerequisites and hooks included, in order. Text that the runner would
+// compute stays as a reference to an unset shell variable. What lies past a limit, or in a file that cannot be
+// parsed, is a last step that is Unread.
+func Find(files Files, request Request) ([]Step, Outcome) {
 	s := &search{Request: request, files: files, seen: map[string]bool{}}
-	switch request.Runner {
-	case "npm", "pnpm", "yarn", "bun", "lerna":
-		found = s.packageScripts()
-	case "run-s", "run-p", "npm-run-all":
-		found = s.scriptPatterns()
-	case "turbo", "nx":
-		found = s.pipeline()
-	case "deno":
-		found = s.denoTasks() || s.packageScripts()
-	case "composer":
-		found = s.composerScripts()
-	case "make", "gmake":
-		found = s.makeTargets()
-	case "just":
-		found = s.justRecipes()
-	case "task":
-		found = s.taskfileTasks() || s.tomlTasks()
-	case "mise":
-		found = s.miseTasks()
-	case "rake", "rails":
-		found = s.rakeTasks()
-	case "fastlane":
-		found = s.fastlaneLane()
-	case "gradle", "gradlew":
-		found = s.gradleTasks()
-	case "mix":
-		found = s.mixAlias()
-	case "cargo":
-		found = s.cargoAlias()
-	case "poe", "pdm", "rye", "hatch", "pixi", "pipenv", "makers":
-		found = s.tomlTasks()
-	case "tox":
-		found = s.toxEnvironments()
-	case "nox":
-		found = s.pythonTasks("noxfile.py", "nox")
-	case "invoke", "inv":
-		found = s.pythonTasks("tasks.py", "invoke")
-	case "manage.py", "django-admin", "django":
-		found = s.djangoCommand()
-	case "artisan":
-		found = s.artisanCommand()
-	case "docker-compose", "podman-compose":
-		found = s.composeService()
+	read, known := readers()[request.Reader]
+	switch found := known && read(s); {
+	case s.incomplete:
+		return append(s.steps, Step{Text: unreadable, Dir: s.Dir, File: s.lastRead}), Found
+	case found:
+		return s.steps, Found
+	case s.hasFile || !known:
+		return s.steps, Missing
 	}
-	if s.incomplete {
-		return append(s.steps, Step{Text: unreadable, Dir: s.Dir, File: s.lastRead}), true
-	}
-	if !found {
-		return nil, false
-	}
-	return s.steps, true
-}
-
-// search is the state of one call of Find.
-type search struct {
-	Request
-	files       Files
-	steps       []Step
-	seen        map[string]bool
-	lastRead    string
-	depth, work int
-	incomplete  bool // something that may run was left out
-}
-
-// source is a task file.
-type source struct{ path, text string }
-
-func (f source) dir() string { return filepath.Dir(f.path) }
-
-// step returns a step that runs beside the file.
-func (f source) step(text string, env map[string]string) Step {
-	return Step{Text: text, Dir: f.dir(), Env: env, File: f.path}
-}
-
-func (s *search) read(path string) (source, bool) {
-	text, err := s.files.ReadFile(path)
-	if errors.Is(err, textfile.ErrTooLarge) {
-		s.incomplete, s.lastRead = true, path
-	}
-	if err != nil {
-		return source{}, false
-	}
-	s.lastRead = path
-	return source{path, strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")}, s.spend(len(text))
-}
-
-// in returns the first of the named files that dir holds.
-func (s *search) in(dir string, names ...string) (source, bool) {
-	for _, name := range names {
-		if file, ok := s.read(resolve(dir, name)); ok {
-			return file, true
-		}
-	}
-	return source{}, false
-}
-
-// nearest returns the task file that was given, or else the first with one of the names from Dir up to Top.
-func (s *search) nearest(names ...string) (source, bool) {
-	if s.File != "" {
-		return s.read(s.File)
-	}
-	for dir := s.Dir; ; dir = filepath.Dir(dir) {
-		if file, ok := s.in(dir, names...); ok || len(dir) <= len(s.Top) || dir == filepath.Dir(dir) {
-			return file, ok
-		}
-	}
-}
-
-// glob returns the paths under dir that match a pattern. "**" stands for up to three folders, and no wildcard
-// matches a hidden folder or one of dependencies.
-func (s *search) glob(dir, pattern string) (paths []string) {
-	first, rest, deeper := strings.Cut(strings.TrimSuffix(pattern, "/"), "/")
-	if first == "**" {
-		for _, levels := range []string{"", "*/", "*/*/", "*/*/*/"} {
-			paths = append(paths, s.glob(dir, levels+rest)...)
-		}
-		return paths
-	}
-	if pattern == "" || !s.spend(len(pattern)) {
-		return nil
-	} else if deeper && !strings.Contains(first, "*") {
-		return s.glob(filepath.Join(dir, first), rest)
-	}
-	entries, _ := s.files.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if matches, _ := filepath.Match(first, name); !matches || name != first && (name[0] == '.' || slices.Contains([]string{"node_modules", "venv", "__pycache__"}, name)) {
-			continue
-		}
-		if !deeper {
-			paths = append(paths, filepath.Join(dir, name))
-		} else if entry.IsDir() && s.spend(len(name)) {
-			paths = append(paths, s.glob(filepath.Join(dir, name), rest)...)
-		}
-	}
-	return paths
-}
-
-// add records a step, unless it is blank or the same as an earlier one.
-func (s *search) add(step Step) {
-	if step.Text = strings.TrimSpace(step.Text); step.Text == "" || !s.spend(len(step.Text)) {
-		return
-	}
-	for _, earlier := range s.steps {
-		if earlier.Text == step.Text && earlier.Dir == step.Dir && maps.Equal(earlier.Env, step.Env) {
-			return
-		}
-	}
-	if len(s.steps) == maxSteps {
-		s.spend(maxWork)
-		return
-	}
-	s.steps = append(s.steps, step)
-}
-
-// spend counts n bytes of work, and reports whether the search may go on.
-func (s *search) spend(n int) bool {
-	s.work += n + 16
-	s.incomplete = s.incomplete || s.work > maxWork
-	return s.work <= maxWork
-}
-
-// nested runs f one level deeper, if the limits allow.
-func (s *search) nested(f func()) {
-	if s.depth == maxDepth {
-		s.spend(maxWork)
-	}
-	if s.spend(0) {
-		s.depth++
-		f()
-		s.depth--
-	}
-}
-
-// once is nested for the first call with a key, and does nothing for later ones. It cuts cycles.
-func (s *search) once(key string, f func()) {
-	if s.spend(len(key)) && !s.seen[key] {
-		s.seen[key] = true
-		s.nested(f)
-	}
-}
-
-// environment returns the value of one of the runner's variables, or a reference that leaves it to the shell.
-func (s *search) environment(name string) string {
-	if value, set := s.Env[name]; set {
-		return value
-	}
-	if isName(name) {
-		return "${" + name + "}"
-	}
-	return unknown
+	return nil, NoFile
 }

@@ -26,9 +26,10 @@ func (s *search) toxEnvironments() bool {
 			}
 			for _, line := range all {
 				match := condition.FindStringSubmatch(line)
+				applies := func(factor string) bool { return strings.Contains(match[1], factor) }
 				if match == nil {
 					lines = append(lines, line)
-				} else if strings.Contains(match[1], "!") || slices.ContainsFunc(strings.Split(name, "-"), func(factor string) bool { return strings.Contains(match[1], factor) }) {
+				} else if slices.ContainsFunc(append(strings.Split(name, "-"), "!"), applies) {
 					lines = append(lines, line[len(match[0]):])
 				}
 			}

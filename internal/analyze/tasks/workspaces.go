@@ -44,7 +44,7 @@ func (s *search) members() (root string, members []member) {
 		m.project, _ = s.in(dir, "project.json")
 		pkg, project := jsonTable(m.pkg), jsonTable(m.project)
 		m.name, m.scripts, m.targets = scalar(pkg["name"]), table(pkg["scripts"]), table(project["targets"])
-		if name := scalar(project["name"]); name != "" && (s.Runner == "nx" || m.name == "") {
+		if name := scalar(project["name"]); name != "" && (s.Reader == "nx" || m.name == "") {
 			m.name = name
 		}
 		if dir != root && (pkg != nil || project != nil) {
@@ -74,7 +74,7 @@ func (s *search) memberScripts() (found bool) {
 	root, members := s.members()
 	for _, m := range members {
 		if len(s.Args) > 0 && m.pickedBy(root, s.Members) {
-			found = s.lifecycle(m.pkg, m.scripts, s.Args) || found
+			found = s.lifecycle(m.pkg, m.scripts, slices.Concat(s.Args, s.Extra)) || found
 		}
 	}
 	return found
@@ -83,7 +83,7 @@ func (s *search) memberScripts() (found bool) {
 // pipeline runs the tasks of Turborepo or Nx, after those that they depend on.
 func (s *search) pipeline() (found bool) {
 	root, members := s.members()
-	file, _ := s.in(root, s.Runner+".json")
+	file, _ := s.in(root, s.Reader+".json")
 	config := jsonTable(file)
 	var run func(task string, filters []string)
 	run = func(task string, filters []string) {
@@ -97,12 +97,10 @@ func (s *search) pipeline() (found bool) {
 				if !s.spend(0) || len(filters) > 0 && !m.pickedBy(root, filters) {
 					continue
 				}
-				for _, tasks := range []any{config["tasks"], config["pipeline"], config["targetDefaults"], m.targets} {
-					for _, need := range slices.Concat(list(table(table(tasks)[task])["dependsOn"]), list(table(table(tasks)[m.name+"#"+task])["dependsOn"])) {
-						run(scalar(need)+scalar(table(need)["target"]), []string{m.dir})
-					}
+				for _, need := range m.needs(config, task) {
+					run(scalar(need)+scalar(table(need)["target"]), []string{m.dir})
 				}
-				if target := table(m.targets[task]); target != nil && s.Runner == "nx" {
+				if target := table(m.targets[task]); target != nil && s.Reader == "nx" {
 					found = s.nxTarget(root, m, target) || found
 				} else {
 					found = s.lifecycle(m.pkg, m.scripts, []string{task}) || found
@@ -110,10 +108,40 @@ func (s *search) pipeline() (found bool) {
 			}
 		})
 	}
-	for _, task := range s.Args {
-		run(task, s.Members)
+	tasks, filters := s.Args, s.Members
+	if s.Reader == "nx" {
+		tasks, filters = nxSelection(members, tasks, filters)
+	}
+	for _, task := range tasks {
+		run(task, filters)
 	}
 	return found
+}
+
+func (m member) needs(config map[string]any, task string) (needs []any) {
+	for _, tasks := range []any{config["tasks"], config["pipeline"], config["targetDefaults"], m.targets} {
+		for _, key := range []string{task, m.name + "#" + task} {
+			needs = append(needs, list(table(table(tasks)[key])["dependsOn"])...)
+		}
+	}
+	return needs
+}
+
+// nxSelection parts the projects from the targets in "PROJECT:TARGET" and "TARGET PROJECT".
+func nxSelection(members []member, args, filters []string) (targets, projects []string) {
+	projects = filters
+	for _, arg := range args {
+		project, target, qualified := strings.Cut(arg, ":")
+		if !slices.ContainsFunc(members, func(m member) bool { return m.name == project }) {
+			targets = append(targets, arg)
+			continue
+		}
+		if projects = append(slices.Clip(projects), project); qualified {
+			unconfigured, _, _ := strings.Cut(target, ":")
+			targets = append(targets, target, unconfigured)
+		}
+	}
+	return targets, projects
 }
 
 // nxTarget adds a target's commands, and reports whether it has any: an executor's code is not read.
