@@ -71,7 +71,8 @@ func (t *tokenizer) comment() bool {
 			continue
 		}
 		if len(marks) == 1 {
-			t.rest = after[strings.IndexByte(after+"\n", '\n'):]
+			line, _, _ := strings.Cut(after, "\n")
+			t.rest = after[len(line):]
 		} else if _, t.rest, found = strings.Cut(after, marks[1]); !found {
 			t.fail("a comment does not end")
 		}

@@ -125,6 +125,8 @@ func (s Site) doOnFiles(o op.Op) (out shell.Word) {
 
 func (s Site) doOnServices(o op.Op) (out shell.Word) {
 	switch o := o.(type) {
+	case op.Query:
+		return s.query(o)
 	case op.Request:
 		return s.request(o)
 	case op.Send:
