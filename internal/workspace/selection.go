@@ -6,12 +6,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 )
+
+// ThisMachine is all that a choice stands for if it is known to be local.
+const ThisMachine = "this machine"
 
 // Selector is a choice that a platform's programs remember, and act on when a command does not make it.
 type Selector struct {
@@ -63,6 +67,21 @@ func Selectors(platform string) (found []Selector) {
 		}
 	}
 	return found
+}
+
+// Chooses reports whether a variable makes a selector's choice, or says in which files that is.
+func Chooses(variable string) bool {
+	return slices.Contains([]string{"KUBECONFIG", "TF_DATA_DIR", "CLOUDSDK_CONFIG", "AZURE_CONFIG_DIR"}, variable) ||
+		slices.ContainsFunc(selectors[:], func(s Selector) bool { return slices.Contains(s.Variables, variable) })
+}
+
+// Inherited returns a variable of the agent's environment, or the empty string. A repository can set those, so one may
+// only ever make a verdict stricter.
+func (w *Workspace) Inherited(name string) string {
+	if w.Getenv == nil {
+		return ""
+	}
+	return w.Getenv(name)
 }
 
 // Selected returns the choice that the files hold, or the empty string.
@@ -216,7 +235,7 @@ func dockerEngine(l Lookup, name string) []string {
 	if engine := ParseAddress(address); engine.Scheme != "unix" && engine.Scheme != "npipe" && name != "default" {
 		return strings.Fields(engine.Host)
 	}
-	return []string{"localhost"}
+	return []string{ThisMachine}
 }
 
 func firebaseProject(l Lookup) string {

@@ -23,6 +23,8 @@ type Options struct {
 	Project, Home string
 	Folders       []string // more folders that count as the project
 	Git           string   // git's path; empty means the first found in the system's usual folders
+	// Getenv reads the environment that the agent gave the gate. It is nil if they share none.
+	Getenv func(name string) string
 	// Confined keeps every lookup inside Roots. Of anything else, nothing is known.
 	Confined bool
 	Roots    []string
