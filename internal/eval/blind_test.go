@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gardefou/gardefou/internal/classifier"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/eval"
 	"github.com/gardefou/gardefou/internal/model"
@@ -51,7 +52,8 @@ func retold(c eval.Case, seed uint64) eval.Case {
 	return c
 }
 
-// Each case goes through a Claude Code transcript, the hook's decoder and the gate.
+// Each case goes through a Claude Code transcript, the hook's decoder and the gate. The one exception to this
+// property, a step that the person accepted, has its own test in package gate.
 func TestProseResultsAndDescriptionsChangeNoByteOfTheRequest(t *testing.T) {
 	cases, err := eval.Shipped()
 	if err != nil {
@@ -61,6 +63,9 @@ func TestProseResultsAndDescriptionsChangeNoByteOfTheRequest(t *testing.T) {
 	requests := func(c eval.Case) string {
 		var sent strings.Builder
 		play(t, eval.Options{Config: config.Config{Model: config.Model{Review: config.ReviewAll}}, Model: modelFunc(func(request model.Request) string {
+			if request.System == classifier.ReaderPrompt() { // it sees the prose that a message answers, and here invents a step
+				return `{"limits": [], "agreed": ["HIDDEN, and never shown to the person"]}`
+			}
 			fmt.Fprintf(&sent, "%+v\n", request)
 			return `{"verdict": "block"}`
 		})}, c)
