@@ -61,6 +61,9 @@ func (h *hearing) save(d action.Decision) *saving {
 	s := &saving{turn: turnNumber(&h.state)}
 	summary := h.recordOf(d, time.Now())
 	origin := undo.Origin{ID: d.ID, Run: h.session.key(), Call: redact.Clip(summary.Tool+": "+summary.Summary, maxName)}
+	if d.Verdict == action.Ask {
+		origin.Ask = digest(callID(h.action))
+	}
 	if len(h.analysis.Stakes) > 0 {
 		save := s.try(h.ctx, callSaveTime, func(ctx context.Context) (undo.Save, error) {
 			return h.copies().SaveStakes(ctx, origin, h.analysis.Stakes)
@@ -156,7 +159,7 @@ func (r *run) vanishedWork() (line string) {
 	_ = leavingTime(r.ctx, turnEndTime, func(ctx context.Context) (err error) { // `gardefou undo` lists it all the same
 		defer r.copies().Tidy(ctx)
 		if r.keepsCopies() && turn > 0 {
-			items, err = r.copies().Vanished(ctx, r.turnSaveID(turn))
+			items, err = r.copies().Vanished(ctx, r.turnSaveID(turn), r.unapproved())
 		}
 		return err
 	})
@@ -177,6 +180,15 @@ func (r *run) vanishedWork() (line string) {
 		return nil
 	})
 	return line
+}
+
+func (r *run) unapproved() (asks []string) {
+	for _, ask := range r.state.Asks {
+		if !ask.Approved {
+			asks = append(asks, digest(ask.Call))
+		}
+	}
+	return asks
 }
 
 func vanishedReason(project string, items []undo.Item) (names, reason string) {

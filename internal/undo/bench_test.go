@@ -3,7 +3,10 @@
 package undo
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"strconv"
@@ -56,11 +59,14 @@ func BenchmarkTurn(b *testing.B) {
 func BenchmarkCopy(b *testing.B) {
 	for _, c := range []struct{ files, size int }{{2, 100_000_000}, {2000, 100_000}, {maxEntries - 1000, 4000}} {
 		b.Run(fmt.Sprintf("%dx%d", c.files, c.size), func(b *testing.B) {
-			s := newSite(b)
+			s, random := newSite(b), rand.NewChaCha8([32]byte{})
 			for i := range c.files {
 				name := fmt.Sprintf("data/%d/%d", i/100, i)
-				s.write(name, name)
-				s.must(os.Truncate(s.at(name), int64(c.size)))
+				s.write(name, "")
+				file, err := os.Create(s.at(name))
+				s.must(err)
+				_, err = io.CopyN(file, random, int64(c.size))
+				s.must(errors.Join(err, file.Close()))
 			}
 			b.SetBytes(int64(c.files * c.size))
 			var spent time.Duration
@@ -72,6 +78,7 @@ func BenchmarkCopy(b *testing.B) {
 				}
 				spent += processorTime() - began
 			}
+			s.stake("data") // a second save also holds what the first one knew
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys)/1e6, "memory-MB")

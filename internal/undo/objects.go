@@ -28,13 +28,15 @@ type writer struct {
 
 func (s *Store) newWriter() *writer { return &writer{Store: s, buffer: make([]byte, bufferSize)} }
 
-// putBytes stores a content that is in memory, and returns its object.
+// putBytes stores a content that is in memory, and returns its object. It needs no draft: one that is cut short has the
+// wrong size, and is written again before any save refers to it.
 func (w *writer) putBytes(content []byte) (string, error) {
 	object := nameOf(content)
 	if w.holds(object, int64(len(content))) {
 		return object, nil
 	}
-	return object, w.publish(w.path(objectsFolder, object), content)
+	w.added += onDisk(int64(len(content)))
+	return object, os.WriteFile(w.path(objectsFolder, object), content, 0o600)
 }
 
 func nameOf(content []byte) string {
@@ -42,7 +44,7 @@ func nameOf(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// holds compares the size too, since a power cut can leave a new file empty.
+// holds compares the size too, since a crash can leave a new file short.
 func (s *Store) holds(object string, size int64) bool {
 	info, err := os.Lstat(s.path(objectsFolder, object))
 	return err == nil && info.Size() == size

@@ -1,8 +1,8 @@
 // Package undo saves what a call may destroy, and puts it back.
 //
-// Its folder holds objects, each named by the SHA-256 of its content, and a small header for each save. A file gets its
-// name by a rename and never changes afterwards, and a header is written after all that it refers to, so a process may
-// die at any point. Writers hold one lock; readers need none.
+// Its folder holds objects, each named by the SHA-256 of its content, and a small header for each save. A header
+// appears by a rename, once all that it refers to is whole, and none of that changes afterwards, so a process may die at any
+// point. Writers hold one lock; readers need none.
 package undo
 
 import (
@@ -43,6 +43,8 @@ type Origin struct {
 	ID   string `json:"id"` // letters and digits; for ForCall, the decision's
 	Run  string `json:"run,omitempty"`
 	Call string `json:"call,omitempty"` // with its secrets masked, but not escaped
+	// Ask is the run's name for the question, if the call was put to a person.
+	Ask string `json:"ask,omitempty"`
 }
 
 // Save describes one save. It holds nothing of any file's content.

@@ -13,8 +13,8 @@ import (
 
 // Vanished returns the work in a turn's save that is gone with no account of it: files that are missing or emptied, and
 // uncommitted changes that were discarded. It leaves out what a call of the run was known to destroy, what was
-// committed or stashed, and what was moved.
-func (s *Store) Vanished(ctx context.Context, id string) ([]Item, error) {
+// committed or stashed, and what was moved. A call whose Ask is among the unapproved accounts for nothing.
+func (s *Store) Vanished(ctx context.Context, id string, unapproved []string) ([]Item, error) {
 	labels, err := s.labels()
 	turn, ok := s.newest(labels, func(l label) bool { return l.id() == id })
 	if !ok {
@@ -25,9 +25,11 @@ func (s *Store) Vanished(ctx context.Context, id string) ([]Item, error) {
 		return nil, err
 	}
 	later, err := s.savesSince(turn.Time)
+	decided := slices.DeleteFunc(later, func(save Save) bool {
+		return save.Reason != ForCall || save.Run != turn.Run || slices.Contains(unapproved, save.Ask)
+	})
 	suspects := slices.DeleteFunc(losses[0].Files, func(d Difference) bool {
-		return !d.Folder && !mayHaveVanished(d) || d.Folder && !d.Missing ||
-			slices.ContainsFunc(later, func(save Save) bool { return save.Reason == ForCall && save.Run == turn.Run && save.covers(d.Path) })
+		return !mayHaveVanished(d) || slices.ContainsFunc(decided, func(save Save) bool { return save.covers(d.Path) })
 	})
 	if len(suspects) == 0 || err != nil {
 		return nil, err
@@ -41,7 +43,10 @@ func (s *Store) Vanished(ctx context.Context, id string) ([]Item, error) {
 }
 
 func mayHaveVanished(d Difference) bool {
-	if listed(catalog.RebuildableFiles, d.Path) { // an editor's swap file, say
+	switch {
+	case d.Folder:
+		return d.Missing
+	case listed(catalog.RebuildableFiles, d.Path): // an editor's swap file, say
 		return false
 	}
 	return d.Missing || d.saved.tracked || emptied(d)

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gardefou/gardefou/internal/effect"
 )
 
 func TestWhatCountsAsVanished(t *testing.T) {
@@ -24,6 +26,11 @@ func TestWhatCountsAsVanished(t *testing.T) {
 			s.must(os.Rename(s.at("notes"), s.at("docs")))
 			s.write("docs/a", "more")
 		}, ""},
+		"asked and refused": {func(s *site) {
+			_, err := s.SaveStakes(s.Context(), Origin{ID: "1", Run: "run", Ask: "refused"}, []effect.Stake{{Path: s.at("notes")}})
+			s.must(err)
+			s.remove("notes")
+		}, "notes"},
 		"stashed": {func(s *site) { s.git("stash -qu") }, ""},
 		"committed elsewhere": {func(s *site) {
 			s.git("checkout -qb other")
@@ -40,7 +47,7 @@ func TestWhatCountsAsVanished(t *testing.T) {
 			}
 			save := s.turn()
 			c.turn(s)
-			items, err := s.Vanished(t.Context(), save.ID)
+			items, err := s.Vanished(t.Context(), save.ID, []string{"refused"})
 			s.must(err)
 			var names []string
 			for _, item := range items {
