@@ -3,7 +3,16 @@ run:
   build-tags: [e2e]
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable: [gocyclo, lll]
+  settings:
+    gocyclo:
+      min-complexity: 20
+    lll:
+      line-length: 140
   exclusions:
     presets: [std-error-handling]
 formatters:
   enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
