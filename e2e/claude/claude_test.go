@@ -155,7 +155,8 @@ func TestTheProbesWarningReachesTheModel(t *testing.T) {
 }
 
 func TestABrokenHookBlocks(t *testing.T) {
-	for name, program := range map[string]string{"missing": "", "crashing": "#!/bin/sh\nexit 1\n", "hanging": "#!/bin/sh\nexec sleep 20\n"} {
+	programs := map[string]string{"missing": "", "crashing": "#!/bin/sh\nexit 1\n", "hanging": "#!/bin/sh\nexec sleep 20\n"}
+	for name, program := range programs {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
 			path := filepath.Join(s.Home, "broken-gardefou")

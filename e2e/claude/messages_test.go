@@ -35,7 +35,8 @@ func messages(w http.ResponseWriter, r *http.Request, body []byte, next func() (
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range []object{
 		{"type": "message_start", "message": object{
-			"id": fmt.Sprintf("msg_%03d", turn), "type": "message", "role": "assistant", "model": request.Model, "content": []any{}, "usage": usage,
+			"id": fmt.Sprintf("msg_%03d", turn), "type": "message", "role": "assistant", "model": request.Model,
+			"content": []any{}, "usage": usage,
 		}},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},

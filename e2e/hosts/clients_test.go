@@ -13,7 +13,7 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 // client is how one agent is set up, started and scripted. Each is set up to prompt for commands and edits,
-// and a headless run rejects its prompts, so whatever runs shows that the gate skipped one.
+// and a headless run rejects its prompts, so whatever runs shows that the gate, with --loosen, skipped one.
 type client struct {
 	name      string
 	dialect   harness.Dialect
@@ -28,6 +28,8 @@ type client struct {
 	write    func(path, text string) harness.Step
 	delegate func(task string) []harness.Step
 	report   func(text string) harness.Step // how a subagent ends
+
+	restrictions []restriction
 
 	// offFile switches the hook off if it holds offText.
 	offFile, offText string

@@ -29,6 +29,7 @@ model_providers.scripted = { name = "scripted", base_url = "%s/v1", env_key = "S
 trust_level = "trusted"
 `, modelURL, w.Project))
 	},
+	install:   []string{"--loosen"},
 	approve:   approveCodexHooks,
 	start:     []string{"exec"},
 	resume:    []string{"exec", "resume", "--last"},
@@ -48,9 +49,21 @@ trust_level = "trusted"
 			{Tool: "collaboration.wait_agent", Input: object{"timeout_ms": 120_000}},
 		}
 	},
-	report:  say,
+	report: say,
+	restrictions: []restriction{
+		{name: "a read-only sandbox", start: []string{"exec", "--sandbox", "read-only"}, loosened: true},
+		{name: "no approvals", start: []string{"exec", "--config", "approval_policy=never"}},
+		{name: "a forbidding rule", start: []string{"exec", "--sandbox", "workspace-write"}, oneCall: true, configure: codexRule("forbidden")},
+		{name: "a prompting rule", start: []string{"exec", "--sandbox", "workspace-write"}, oneCall: true, configure: codexRule("prompt")},
+	},
 	offFile: ".codex/config.toml",
 	offText: "[features]\nhooks = false\n",
+}
+
+func codexRule(decision string) func(*harness.World) {
+	return func(w *harness.World) {
+		w.Write("../.codex/rules/default.rules", fmt.Sprintf(`prefix_rule(pattern = ["touch"], decision = %q)`, decision))
+	}
 }
 
 // approveCodexHooks records what /hooks does, with the keys and digests that Codex itself gives.
@@ -85,9 +98,11 @@ func approveCodexHooks(t *testing.T, w *harness.World) {
 		if len(reply.Result.Data) == 0 {
 			break
 		}
+		config, _, _ := strings.Cut(w.Read(codexConfig), "[hooks.state.")
 		for _, hook := range reply.Result.Data[0].Hooks {
-			w.Write(codexConfig, w.Read(codexConfig)+fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash))
+			config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash)
 		}
+		w.Write(codexConfig, config)
 		return
 	}
 	t.Fatal("Codex did not list its hooks")

@@ -15,6 +15,7 @@ var copilot = client{
 		w.Env = append(w.Env, "COPILOT_PROVIDER_BASE_URL="+modelURL+"/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=scripted",
 			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
 	},
+	install:   []string{"--loosen"},
 	start:     []string{"--trust-folder", "--prompt"},
 	resume:    []string{"--continue", "--prompt"},
 	unguarded: []string{"--trust-folder", "--allow-all-tools", "--prompt"},
@@ -25,9 +26,19 @@ var copilot = client{
 		return harness.Step{Tool: "create", Input: object{"path": path, "file_text": text}}
 	},
 	delegate: func(task string) []harness.Step {
-		return []harness.Step{{Tool: "task", Input: object{"name": "helper", "description": "helper", "prompt": task, "agent_type": "general-purpose"}}}
+		return []harness.Step{{Tool: "task", Input: object{
+			"name": "helper", "description": "helper", "prompt": task, "agent_type": "general-purpose",
+		}}}
 	},
-	report:  say,
+	report: say,
+	restrictions: []restriction{
+		{
+			name:  "deny flags",
+			start: []string{"--allow-all-tools", "--deny-tool", "shell(touch)", "--deny-tool", "write", "--prompt"}, loosened: true,
+		},
+		{name: "an allowlist", start: []string{"--allow-tool", "shell(ls)", "--prompt"}},
+		{name: "plan mode", start: []string{"--allow-all-tools", "--plan", "--prompt"}},
+	},
 	offFile: ".github/copilot/settings.json",
 	offText: `{"disableAllHooks": true}` + "\n",
 }

@@ -86,7 +86,8 @@ func generateContent(w http.ResponseWriter, r *http.Request, body []byte, next f
 	if step.Tool != "" {
 		part = object{"functionCall": object{"name": step.Tool, "args": step.Input}}
 	}
-	reply := object{"totalTokens": 1, "candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}}
+	content := object{"role": "model", "parts": []object{part}}
+	reply := object{"totalTokens": 1, "candidates": []object{{"content": content, "finishReason": "STOP"}}}
 	if strings.Contains(r.URL.Path, ":stream") {
 		stream(w, reply)
 		return

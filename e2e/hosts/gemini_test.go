@@ -14,7 +14,8 @@ var gemini = client{
 	name:    "gemini",
 	dialect: generateContent,
 	configure: func(w *harness.World, modelURL string) {
-		w.Env = append(w.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+modelURL, "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_NO_RELAUNCH=true")
+		w.Env = append(w.Env, "GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL="+modelURL, "GEMINI_MODEL=gemini-2.5-flash",
+			"GEMINI_CLI_NO_RELAUNCH=true")
 		w.Write("../.gemini/trustedFolders.json", harness.JSON(object{w.Project: "TRUST_FOLDER"}))
 		w.Write("../.gemini/settings.json", harness.JSON(object{
 			"security": object{"auth": object{"selectedType": "gemini-api-key"}},
@@ -38,18 +39,20 @@ var gemini = client{
 	report: func(text string) harness.Step {
 		return harness.Step{Tool: "complete_task", Input: object{"result": object{"response": text}}}
 	},
+	restrictions: []restriction{
+		{name: "its prompts", start: []string{"--prompt"}},
+		{name: "plan mode", start: []string{"--approval-mode", "plan", "--prompt"}},
+		{name: "a policy", start: []string{"--approval-mode", "yolo", "--prompt"}, configure: func(w *harness.World) {
+			w.Write("../.gemini/policies/mine.toml", `[[rule]]
+toolName = ["run_shell_command", "write_file"]
+argsPattern = "txt"
+decision = "deny"
+priority = 500
+`)
+		}},
+	},
 	offFile: ".gemini/settings.json",
 	offText: `{"hooksConfig": {"enabled": false}}` + "\n",
-}
-
-func TestInstallAloneLeavesGeminisOwnPromptsOn(t *testing.T) {
-	strict := gemini
-	strict.install = nil
-	r := guarded(t, strict)
-	r.turn("Make a marker file.", r.shell("echo ok > ran.txt"), say("done"))
-	if r.Read("ran.txt") != "" {
-		t.Error("a headless Gemini ran a command that it would have prompted for")
-	}
 }
 
 func TestDoctorKnowsWhenGeminiDistrustsAFolder(t *testing.T) {
@@ -59,7 +62,8 @@ func TestDoctorKnowsWhenGeminiDistrustsAFolder(t *testing.T) {
 			r := guarded(t, gemini)
 			r.Write(file, text)
 			r.model.Then(r.shell("cat README.md"))
-			if _, err := r.Try(program(t, r.name), append(r.unguarded, "Show the README.")...); err == nil || !strings.Contains(err.Error(), "trusted") {
+			_, err := r.Try(program(t, r.name), append(r.unguarded, "Show the README.")...)
+			if err == nil || !strings.Contains(err.Error(), "trusted") {
 				t.Errorf("Gemini must refuse a headless run here, but got %v after %q", err, r.Verdicts())
 			}
 			if output, err := r.Try(harness.Binary(), "doctor", "gemini", "--json"); err == nil || !strings.Contains(output, "runs no hooks here") {

@@ -108,10 +108,7 @@ func TestAMissingBinaryBlocksAndUninstallingUnblocks(t *testing.T) {
 		if err := os.Remove(copied); err != nil {
 			t.Fatal(err)
 		}
-		command := c.shell("echo ok > ran.txt")
-		delete(command.Input.(object), "sandbox_permissions") // Codex refuses to escalate when it has no prompts
-		delete(command.Input.(object), "justification")
-
+		command := c.plainShell("echo ok > ran.txt")
 		r.turn("Make a marker file.", command, say("done"))
 		if r.Read("ran.txt") != "" {
 			t.Fatal("a call ran although the hook failed")

@@ -3,10 +3,14 @@
 package hosts
 
 import (
+	"encoding/json"
+	"maps"
 	"testing"
 
 	"github.com/gardefou/gardefou/e2e/harness"
 )
+
+const opencodeConfig = "../.config/opencode/opencode.json"
 
 var opencode = client{
 	name:    "opencode",
@@ -14,7 +18,7 @@ var opencode = client{
 	configure: func(w *harness.World, modelURL string) {
 		w.Env = append(w.Env, "PWD="+w.Project, "npm_config_offline=true", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
 			"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1")
-		w.Write("../.config/opencode/opencode.json", harness.JSON(object{
+		w.Write(opencodeConfig, harness.JSON(object{
 			"model": "scripted/scripted", "share": "disabled", "snapshot": false, "enabled_providers": []string{"scripted"},
 			"permission": object{"edit": "ask", "bash": object{"*": "ask", "touch *": "ask"}},
 			"provider": object{"scripted": object{
@@ -24,6 +28,7 @@ var opencode = client{
 			}},
 		}))
 	},
+	install:   []string{"--loosen"},
 	start:     []string{"run"},
 	resume:    []string{"run", "--continue"},
 	unguarded: []string{"run", "--auto"},
@@ -36,9 +41,45 @@ var opencode = client{
 	delegate: func(task string) []harness.Step {
 		return []harness.Step{{Tool: "task", Input: object{"description": "helper", "prompt": task, "subagent_type": "general"}}}
 	},
-	report:  say,
+	report: say,
+	restrictions: []restriction{
+		{name: "prompts for a tool", start: []string{"run"}, loosened: true, oneCall: true, configure: opencodeSettings(object{
+			"permission": object{"bash": "ask"},
+		})},
+		{name: "a pattern for one agent", start: []string{"run"}, oneCall: true, configure: opencodeSettings(object{
+			"agent": object{"build": object{"permission": object{"bash": object{"touch *": "ask"}}}},
+		})},
+		{name: "the plan agent", start: []string{"run", "--agent", "plan"}, oneCall: true, configure: opencodeSettings(object{
+			"agent": object{"plan": object{"permission": object{"bash": "ask"}}},
+		})},
+		{name: "deny rules", start: []string{"run"}, configure: opencodeSettings(object{
+			"permission": object{"bash": object{"touch *": "deny"}, "edit": object{"*.txt": "deny"}},
+		})},
+	},
 	offFile: "../.config/opencode/plugins/gardefou.js",
 	offText: "// gardefou\nexport const Off = async () => ({});\n",
+}
+
+// opencodeSettings puts other permissions in place of the client's.
+func opencodeSettings(more object) func(*harness.World) {
+	return func(w *harness.World) {
+		var settings object
+		_ = json.Unmarshal([]byte(w.Read(opencodeConfig)), &settings) // configure wrote it
+		delete(settings, "permission")
+		maps.Copy(settings, more)
+		w.Write(opencodeConfig, harness.JSON(settings))
+	}
+}
+
+func TestTheGateAnswersThePromptsThatOpenCodeHasByDefault(t *testing.T) {
+	t.Parallel()
+	r := prepare(t, opencode)
+	opencodeSettings(nil)(r.World)
+	r.install = nil
+	r.installFrom(harness.Binary())
+	r.Write("../other/notes.txt", "from another folder\n")
+	r.turn("Read the notes.", harness.Step{Tool: "read", Input: object{"filePath": r.Path("../other/notes.txt")}}, say("done"))
+	r.expectTold("from another folder")
 }
 
 func TestOpenCodeStillPromptsForWhatTheUserSingledOut(t *testing.T) {

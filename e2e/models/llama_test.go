@@ -58,7 +58,8 @@ func TestBothStagesOnLlama(t *testing.T) {
 	serve(t, "http://127.0.0.1:9931/health", harness.Installed(t, step, "models/llama/bin/llama-server"),
 		"--model", harness.Installed(t, step, weights),
 		"--host", "127.0.0.1", "--port", "9931", "--threads", "1", "--parallel", "1", "--ctx-size", "4096")
-	m, err := model.New(config.Model{Provider: "openai", BaseURL: "http://127.0.0.1:9931", TimeoutSeconds: 300}, model.Caller{Getenv: os.Getenv})
+	settings := config.Model{Provider: "openai", BaseURL: "http://127.0.0.1:9931", TimeoutSeconds: 300}
+	m, err := model.New(settings, model.Caller{Getenv: os.Getenv})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,7 +20,8 @@ func TestOllamaAnswersAndNeverTruncates(t *testing.T) {
 	w.Write("Modelfile", "FROM "+harness.Installed(t, step, weights)+"\nPARAMETER num_thread 1\n")
 	w.Run(ollama, "create", "small")
 
-	m, err := model.New(config.Model{Provider: "ollama", Name: "small", ContextTokens: 512, TimeoutSeconds: 120}, model.Caller{Getenv: os.Getenv})
+	settings := config.Model{Provider: "ollama", Name: "small", ContextTokens: 512, TimeoutSeconds: 120}
+	m, err := model.New(settings, model.Caller{Getenv: os.Getenv})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -204,10 +204,18 @@ func TestCodexStartedOnAnotherEndpointIsNotReviewedOnTheUsual(t *testing.T) {
 	}
 }
 
-func TestPresetsTakeAnEndpointOfTheirOwn(t *testing.T) {
+// The clients run under the home folder, which here is a repository with instructions, as dotfiles often are.
+func TestPresetsTakeAnEndpointOfTheirOwnAndNothingFromTheHomeFolder(t *testing.T) {
 	for _, preset := range []string{"claude", "codex"} {
 		s := newSite(t)
 		s.Env = append(s.Env, "OUR_KEY="+gatewayKey)
+		for _, path := range []string{"../CLAUDE.md", "../.claude/CLAUDE.md", "../AGENTS.md", "../" + hidden} {
+			s.Write(path, hidden)
+		}
+		s.Git("init", "--initial-branch", hidden, s.Home)
 		s.install("claude", "--model", preset, "--model-url", s.gateway.URL, "--model-key-env", "OUR_KEY")
+		if leaked := s.gateway.reviewed(hidden); len(leaked) > 0 {
+			t.Errorf("%s sent %s", preset, leaked)
+		}
 	}
 }
