@@ -38,12 +38,25 @@ var (
 	dataPrograms string
 	//go:embed programs/cloud.txt
 	cloudPrograms string
+	//go:embed programs/containers.txt
+	containerPrograms string
+	//go:embed programs/kubernetes.txt
+	kubernetesPrograms string
+	//go:embed programs/infrastructure.txt
+	infrastructurePrograms string
+	//go:embed programs/hosting.txt
+	hostingPrograms string
+	//go:embed programs/secrets.txt
+	secretPrograms string
+	//go:embed programs/macos.txt
+	macPrograms string
 )
 
 // files puts the commonest programs first, since a lookup scans them in order. Each starts with a comment.
 func files() []string {
 	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags,
-		buildPrograms, forgePrograms, systemPrograms, databasePrograms, dataPrograms, cloudPrograms}
+		buildPrograms, forgePrograms, containerPrograms, systemPrograms, databasePrograms, dataPrograms, kubernetesPrograms,
+		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms}
 }
 
 // Program is one program's sections. It is shared, so not to be changed.
