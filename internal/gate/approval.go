@@ -15,10 +15,8 @@ const maxAsks = 100
 
 // noteAsk remembers a question, so that its approval can be recognised.
 func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
-	ask := store.Ask{Call: callID(h.action), Agent: h.action.Agent, Message: stored.Messages, Resumes: step == action.StepBreaker}
-	for _, c := range h.concerns {
-		ask.Effects = append(ask.Effects, h.approvalKeys(c.Effect)[0])
-	}
+	ask := store.Ask{Call: callID(h.action), Agent: h.action.Agent, Message: stored.Messages, Resumes: step == action.StepBreaker,
+		Effects: slices.Clone(h.keys)}
 	if step == action.StepRule || step == action.StepFault || step == action.StepPause || step == action.StepHardLimit {
 		ask.Effects = append(ask.Effects, h.callKey())
 	}

@@ -15,7 +15,7 @@ import (
 
 // raiseConcerns applies the policy and the user's limits to each effect, and looks up their consent.
 func (h *hearing) raiseConcerns() {
-	h.concerns = nil
+	h.concerns, h.keys = nil, nil
 	for _, e := range h.analysis.Effects {
 		h.raise(e, h.ruleOn(e), h.ledger().LimitsOn(e))
 	}
@@ -24,6 +24,10 @@ func (h *hearing) raiseConcerns() {
 			program := effect.Target{Kind: effect.Program, Name: strings.Join(command, " "), Place: effect.Project}
 			h.raise(effect.Effect{Act: effect.Run, Targets: []effect.Target{program}, Certainty: effect.Known, Command: command}, nil, limits)
 		}
+	}
+	for i, c := range h.concerns {
+		h.keys = append(h.keys, h.approvalKeys(c.Effect)[0])
+		h.concerns[i].Effect, h.concerns[i].Unproven = h.hidden(c.Effect), h.hide(c.Unproven)
 	}
 	if len(h.concerns) > 0 && h.ledger().Recites(effectsOf(h.concerns)) {
 		for i, c := range h.concerns {

@@ -44,8 +44,10 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 			return n.Kind != history.SecretFile && n.Kind != history.ForeignFile
 		})...)
 	}
-	remember(stored, history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input),
-		Routine: r.verdict == action.Allow && len(h.concerns) == 0, Blocked: decision.Verdict == action.Deny, Edit: h.editsUnseen(r)})
+	call := h.call()
+	call.Routine, call.Blocked = r.verdict == action.Allow && len(h.concerns) == 0, decision.Verdict == action.Deny
+	call.Edit = h.editsUnseen(r)
+	remember(stored, call)
 	if h.session.Repeats && h.action.ID != "" || len(h.action.Aliases) > 0 {
 		stored.Answered = stored.Answered.With(store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}, maxAnswered)
 	}

@@ -22,8 +22,10 @@ type hearing struct {
 	*run
 	action   action.Action
 	analysis analyze.Result
-	concerns []effect.Concern
+	concerns []effect.Concern           // with their secrets hidden
+	keys     []string                   // under which an approval of the concerns is remembered
 	typed    map[string][]effect.Effect // of the commands that the person typed
+	secrets  lazy[string]
 }
 
 // ruling is a verdict before the breaker and the host's limits are applied.

@@ -114,10 +114,12 @@ func (h *hearing) needsModel() bool {
 
 func (h *hearing) byModel() ruling {
 	run := h.scene()
-	pending := history.Call{ID: h.action.ID, Agent: h.action.Agent, Tool: h.action.Tool, Input: string(h.action.Input)}
-	flagged := slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed && (!unsure(c) || c.UnderLimit()) })
+	input := classifier.NewInput(run, h.call(), h.hiddenEffects(len(h.analysis.Effects)), h.concerns)
+	flagged := slices.ContainsFunc(h.concerns, func(c effect.Concern) bool {
+		return c.Consent != effect.Confirmed && (!unsure(c) || c.UnderLimit())
+	})
 	outcome, err := h.consult(func(ctx context.Context) (classifier.Outcome, error) {
-		return h.classifier().Judge(ctx, classifier.NewInput(run, pending, h.analysis.Effects, h.concerns), flagged)
+		return h.classifier().Judge(ctx, input, flagged)
 	})
 	switch {
 	case err != nil:

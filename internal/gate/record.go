@@ -25,8 +25,8 @@ func (r *run) newRecord(a action.Action, began time.Time) store.Record {
 func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {
 	record := h.newRecord(h.action, began)
 	record.ID, record.Verdict, record.Step, record.Rule, record.Reason = d.ID, d.Verdict.String(), string(d.Step), d.Rule, d.Reason
-	record.Shadow, record.Stop = d.Shadow, d.Stop
-	for _, e := range h.analysis.Effects[:min(len(h.analysis.Effects), maxListed)] {
+	record.Shadow, record.Stop, record.Summary = d.Shadow, d.Stop, masked(h.hide(h.action.Summary()), maxSummary)
+	for _, e := range h.hiddenEffects(maxListed) {
 		record.Effects = append(record.Effects, forLog(e))
 	}
 	for _, c := range h.concerns[:min(len(h.concerns), maxListed)] {
