@@ -27,6 +27,8 @@ func (d *dispatcher) nested(at resolve.Site, o op.Op) shell.Word {
 		return d.code(at, o)
 	case op.Own:
 		return d.own(at, o)
+	case op.HandOff:
+		return d.handOff(at, o)
 	}
 	return notUnderstood(at, fmt.Sprintf("nothing resolves %T", o))
 }

@@ -20,4 +20,8 @@ var (
 	SearchRoutes Words
 	//go:embed lists/discussion-words.txt
 	DiscussionWords Words
+	//go:embed lists/note-words.txt
+	NoteWords Words
+	//go:embed lists/joining-words.txt
+	JoiningWords Words
 )

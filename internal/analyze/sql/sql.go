@@ -31,6 +31,16 @@ const (
 	Mongo     Dialect = "mongo"
 )
 
+// DialectOf returns the dialect that a word names, or AnySQL.
+func DialectOf(word string) Dialect {
+	for _, dialect := range [...]Dialect{Postgres, MySQL, SQLite, SQLServer, Oracle, Redis, Mongo} {
+		if strings.HasPrefix(word, string(dialect)) {
+			return dialect
+		}
+	}
+	return AnySQL
+}
+
 // Statement is one thing that a database or its client is told to do.
 type Statement struct {
 	// Act is Read, Change, Delete, Grant, Stop or Weaken, or Unknown for text that is not understood.
