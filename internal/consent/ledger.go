@@ -111,7 +111,7 @@ func (l *Ledger) addGrants(m history.Message, all []passage, from Citation) {
 		}
 		grants[i] = g
 	}
-	goesAhead := len(accepted) > 0 || IsPlainYes(m.Text) || ordersEdits(all)
+	goesAhead := slices.ContainsFunc(l.Limits, Limit.isOnAllEdits) && (len(accepted) > 0 || IsPlainYes(m.Text) || ordersEdits(all))
 	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
 		return !old.Lasting && (goesAhead && old.isOnAllEdits() || slices.ContainsFunc(grants, old.isLiftedBy))
 	})

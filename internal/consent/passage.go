@@ -116,7 +116,8 @@ func (l *layout) readRow(p passage, text string) {
 
 // forbids reports whether a heading, or the end of a lead, says no more than that what follows is not to be done.
 func forbids(text string) bool {
-	all := sentences(text[max(0, len(text)-200):])
+	const longest = 60 // bytes, of such a sentence
+	all := sentences(text[max(0, len(text)-longest):])
 	if len(all) == 0 {
 		return false
 	}

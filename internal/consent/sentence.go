@@ -30,7 +30,7 @@ func (ws words) without(classes ...class) words {
 	return slices.DeleteFunc(slices.Clone(ws), func(w word) bool { return w.isMark() || w.is(classes...) })
 }
 
-func (ws words) only(classes ...class) bool { return len(ws.without(classes...)) == 0 }
+func (ws words) only(classes ...class) bool { return len(ws.after(classes...)) == 0 }
 
 // after drops the leading words of some classes.
 func (ws words) after(classes ...class) words {
@@ -50,16 +50,19 @@ func (ws words) cut(classes ...class) (before, rest words) {
 
 // parts splits a list at its punctuation and its conjunctions.
 func (ws words) parts() (parts []words) {
-	start := 0
-	for i := 0; i <= len(ws); i++ {
-		if i == len(ws) || ws[i].isMark() || ws[i].is(conjunction) {
-			if i > start {
-				parts = append(parts, ws[start:i])
-			}
-			start = i + 1
-		}
+	for ws = ws.after(conjunction); len(ws) > 0; ws = ws.after(conjunction) {
+		part := ws.firstPart()
+		parts, ws = append(parts, part), ws[len(part):]
 	}
 	return parts
+}
+
+func (ws words) firstPart() words {
+	ws = ws.after(conjunction)
+	if end := slices.IndexFunc(ws, func(w word) bool { return w.isMark() || w.is(conjunction) }); end >= 0 {
+		return ws[:end]
+	}
+	return ws
 }
 
 func (ws words) texts() (texts []string) {
@@ -168,7 +171,8 @@ func spelled(ws words, w word) words {
 }
 
 // phrased joins the words that the lexicon lists as one.
-func phrased(ws words) (joined words) {
+func phrased(ws words) words {
+	joined := make(words, 0, len(ws))
 	for len(ws) > 0 {
 		w, n := ws[0], min(english().phrases[ws[0].text], len(ws))
 		for ; n > 1; n-- {
@@ -190,7 +194,7 @@ func (s sentence) clauses() (clauses []words) {
 		if i == start || !w.isMark() && !w.is(conjunction) {
 			continue
 		}
-		if next := s.words[i:].parts(); len(next) > 0 && opensClause(next[0]) && len(s.words[start:i].after(conjunction)) > 0 {
+		if opensClause(s.words[i:].firstPart()) && len(s.words[start:i].after(conjunction)) > 0 {
 			clauses, start = append(clauses, s.words[start:i]), i
 		}
 	}

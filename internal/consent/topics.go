@@ -8,8 +8,11 @@ import (
 	"github.com/gardefou/gardefou/internal/history"
 )
 
-// maxTopics bounds the names that are kept of one message.
-const maxTopics = 150
+// A message with more names or more bytes than these may be about anything.
+const (
+	maxTopics  = 150
+	maxTopical = 16 << 10
+)
 
 // Topics is what a message speaks of. It grants nothing: it tells a concern that the user may have meant from
 // one that they cannot have.
@@ -58,7 +61,8 @@ func (t *Topics) hint(name string) {
 
 // topicsAt also takes in what a message answers. A slash command may stand for anything.
 func topicsAt(m history.Message) Topics {
-	t := topicsOf(m.Text)
+	t := topicsOf(m.Text[:min(len(m.Text), maxTopical)])
+	t.Open = t.Open || len(m.Text) > maxTopical
 	opening := split(m.Text[:min(len(m.Text), 40)])
 	agrees := len(opening) > 0 && (opening[0].is(agreement, ordinal) || strings.Trim(opening[0].text, "0123456789+#") == "")
 	answers := m.Proposal != "" && (agrees || strings.Contains(m.Proposal, "?") && !strings.Contains(m.Text, "?"))
