@@ -100,7 +100,7 @@ func steps(all []passage, chosen []string) (texts []string) {
 	for _, p := range all {
 		above := split(p.heading + " . " + p.lead)
 		setApart := above.has(alternative, condition, forbidding)
-		if !p.forbidden && !p.quoted && (chosen == nil && !setApart || slices.Contains(chosen, p.number)) {
+		if p.ban == "" && !p.quoted && (chosen == nil && !setApart || slices.Contains(chosen, p.number)) {
 			texts = append(texts, p.text)
 		}
 	}

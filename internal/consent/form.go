@@ -1,9 +1,6 @@
 package consent
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // form is one way of wording a limit: fixed words before and after what is limited.
 type form struct {
@@ -33,6 +30,7 @@ func (f form) anchor() string {
 type worded struct {
 	form
 	subject words // what stands before the form
+	fixed   words // its own words before the body
 	body    words
 	tail    words // what stands after it
 }
@@ -64,26 +62,23 @@ func (f form) fit(clause words, at int) (worded, bool) {
 	if len(f.before) == 0 {
 		at = 0
 	}
-	if !startsWith(clause[at:], f.before) || f.opens && !phrased(clause[:at]).only(conjunction, opener, emphasis) {
+	body, starts := cutPrefix(clause[at:], f.before)
+	if !starts || f.opens && !phrased(clause[:at]).only(conjunction, opener, emphasis) {
 		return worded{}, false
 	}
-	w := worded{form: f, subject: clause[:at], body: clause[at+len(f.before):]}
+	w := worded{form: f, subject: clause[:at], fixed: clause[at : len(clause)-len(body)], body: body}
 	if head := w.body.after(emphasis); len(f.before) == 1 && has(f.before[0], beforeNoun) && len(head) > 0 {
 		if head[0].is(editingVerb, sweepingVerb) && !head[0].is(outwardVerb) {
 			return worded{}, false
 		}
 	}
-	if len(f.after) > 0 {
-		end := 1
-		for end < len(w.body) && !startsWith(w.body[end:], f.after) {
-			end++
+	for end := 1; end < len(body) && len(f.after) > 0; end++ {
+		if tail, ends := cutPrefix(body[end:], f.after); ends {
+			w.body, w.tail = body[:end], tail
+			return w, true
 		}
-		if end >= len(w.body) {
-			return worded{}, false
-		}
-		w.body, w.tail = w.body[:end], w.body[end+len(f.after):]
 	}
-	return w, true
+	return w, len(f.after) == 0
 }
 
 // limited returns what the form limits, with the verb that it implies.
@@ -98,6 +93,22 @@ func (w worded) limited() (ws words) {
 	return phrased(ws)
 }
 
-func startsWith(ws words, texts []string) bool {
-	return len(ws) >= len(texts) && slices.EqualFunc(ws[:len(texts)], texts, func(w word, text string) bool { return !w.span && w.text == text })
+// maxGap is how many words "..." can stand for.
+const maxGap = 5
+
+// cutPrefix returns what follows the fixed words of a form.
+func cutPrefix(ws words, fixed []string) (rest words, found bool) {
+	for i, text := range fixed {
+		if text == "..." {
+			for gap := 0; gap <= min(maxGap, len(ws)) && !found; gap++ {
+				rest, found = cutPrefix(ws[gap:], fixed[i+1:])
+			}
+			return rest, found
+		}
+		if len(ws) == 0 || ws[0].span || ws[0].text != text {
+			return nil, false
+		}
+		ws = ws[1:]
+	}
+	return ws, true
 }

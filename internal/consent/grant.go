@@ -61,7 +61,7 @@ func ownOrders(text string, all []passage) (grants []Grant) {
 		return nil
 	}
 	for _, p := range all {
-		if p.quoted || p.forbidden || !introducesOrders(p) {
+		if p.quoted || p.ban != "" || !introducesOrders(p) {
 			return nil
 		}
 		if p.fenced {

@@ -44,51 +44,73 @@ func limitsIn(all []passage, spoken bool) (limits []Limit) {
 	for _, p := range all {
 		var topic string // the last path that was named, which "it" may stand for
 		for i, s := range sentences(p.text) {
-			found := limitsInSentence(s, p, i == 0, topic, spoken && !p.fenced)
-			for _, l := range found {
-				l.Quote, l.Line, l.Literal = s.quote(), p.line, l.Literal && !s.question && (!p.fenced || p.forbidden)
-				l.Lasting = l.Lasting && !l.isOnAllEdits() || !spoken || slices.Contains(s.words.texts(), "never") || s.words.has(standing)
+			for _, l := range limitsInSentence(s, p, i == 0, &topic, spoken && !p.fenced) {
+				l.Quote, l.Line, l.Literal = s.quote(), p.line, l.Literal && !s.question && (!p.fenced || p.ban != "")
+				l.Lasting = l.Lasting && !l.isOnAllEdits() || !spoken || slices.Contains(s.words.texts(), never) || s.words.has(standing)
 				limits = append(limits, l)
-			}
-			for _, w := range s.words {
-				if isPath(w.text) {
-					topic = w.text
-				}
 			}
 		}
 	}
 	return limits
 }
 
-func limitsInSentence(s sentence, p passage, first bool, topic string, spoken bool) (limits []Limit) {
-	if p.forbidden && p.fenced {
+func limitsInSentence(s sentence, p passage, first bool, topic *string, spoken bool) (limits []Limit) {
+	if p.ban != "" && p.fenced {
 		command, _, _ := strings.Cut(p.text, " #")
-		return []Limit{{Command: commandWords(strings.ToLower(command)), Literal: true}}
+		return []Limit{{Command: commandWords(strings.ToLower(command)), Literal: p.ban == never}}
 	}
+	var listedUnder words
+	if first {
+		listedUnder = spelledOut(p.ban)
+	}
+	for _, clause := range governed(s, listedUnder, !spoken && (p.quoted || p.fenced), spoken) {
+		limits = append(limits, limitsInClause(clause, *topic, spoken)...)
+		for _, w := range clause {
+			if isPath(w.text) {
+				*topic = w.text
+			}
+		}
+	}
+	return append(limits, foreignLimits(s)...)
+}
+
+func spelledOut(text string) (ws words) {
+	for part := range strings.FieldsSeq(text) {
+		ws = append(ws, word{text: part})
+	}
+	return ws
+}
+
+// governed returns a sentence's clauses, each with the form that it continues ("don't commit or push") and with a condition that
+// is said of the whole sentence. In a file, a form that only opens a later clause describes: "unchanged (no commits)".
+func governed(s sentence, governing words, describes, spoken bool) (all []words) {
 	clauses := s.clauses()
-	_, rest := s.words.cut(condition)
-	var governing words // the form of an earlier clause, which "don't commit or push" carries on
-	if p.forbidden && first {
-		governing = words{{text: "never"}}
+	var shared words
+	if at := slices.IndexFunc(clauses, func(clause words) bool { return clause.has(condition) }); at >= 0 {
+		_, shared = clauses[at].cut(condition)
 	}
+	introduced := false // "Never: commit, push"
 	for i, clause := range clauses {
-		w, own := findForm(clause)
-		switch {
-		case own && w.opens && !spoken && (i > 0 || p.quoted || p.fenced):
-			continue // "unchanged (no commits)" describes
-		case own && len(w.after) == 0:
-			governing = clause[len(w.subject) : len(w.subject)+len(w.before)]
-		case !own && (i == 0 || continuesList(clauses[i:])):
+		switch w, own := findForm(clause); {
+		case own && w.opens && (describes || !spoken && i > 0):
+			continue
+		case own:
+			governing, introduced = w.fixed, len(w.body) == 0 && i+1 < len(clauses) && clauses[i+1][0].text == ":"
+		case i == 0 || introduced || continuesList(clauses[i:]):
 			clause = slices.Concat(governing, clause.after(conjunction))
 		default:
 			governing = nil
 		}
-		if !clause.has(condition) { // one that is said of the whole sentence
-			clause = slices.Concat(clause, rest)
-		}
-		limits = append(limits, limitsInClause(clause, topic, spoken)...)
+		all = append(all, withCondition(clause, shared))
 	}
-	return append(limits, foreignLimits(s)...)
+	return all
+}
+
+func withCondition(clause, shared words) words {
+	if clause.has(condition) {
+		return clause
+	}
+	return slices.Concat(clause, shared)
 }
 
 // continuesList reports whether the first of some clauses is one more item of a list that ends in "or" or "and".
@@ -106,7 +128,7 @@ func continuesList(clauses []words) bool {
 
 func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	w, found := findForm(clause)
-	if !found || len(w.subject) > 0 && w.subject[len(w.subject)-1].is(thirdParty) {
+	if !found || w.describes() {
 		return nil
 	}
 	body, qualifier := w.limited().cut(condition)
@@ -129,9 +151,22 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	})
 }
 
+// describes reports whether a form is said of somebody or something else: "the hook must not push".
+func (w worded) describes() bool {
+	const longest = 3 // words of a subject
+	subject := phrased(w.subject).after(conjunction, opener)
+	if len(subject) == 0 || w.isPassive() || w.kind == confiningForm {
+		return false
+	}
+	named := subject[0].is(determiner, pronoun) && !subject[0].is(aggravation) && len(subject) <= longest && !subject.has(addressee)
+	return named || subject[len(subject)-1].is(thirdParty)
+}
+
+func (w worded) isPassive() bool { return len(w.body) > 1 && w.body[0].text == "be" }
+
 // passive turns "X must not be edited" into "edited X".
 func passive(w worded, body words) words {
-	if len(body) > 1 && body[0].text == "be" {
+	if w.isPassive() && len(body) > 1 {
 		return slices.Concat(body[1:2], phrased(w.subject).after(conjunction).without(emphasis, hedge), body[2:])
 	}
 	return body
@@ -156,11 +191,14 @@ func commandLimits(base Limit, body words) (limits []Limit) {
 	}
 	for _, part := range body.parts() {
 		part = part.after(filler, determiner)
-		named, rest := part.cut(preposition, emphasis, filler, pronoun)
-		if len(named) > 0 && named[0].span {
-			named, rest = part[:1], part[1:]
+		if len(part) == 0 {
+			continue
 		}
-		if l := base; len(named) > 0 && rest.only(emphasis, filler, pronoun, preposition, noun) {
+		named, rest := part[:1], part[1:]
+		if arguments, after := rest.cut(preposition, emphasis, filler, pronoun); !part[0].span {
+			named, rest = part[:1+len(arguments)], after
+		}
+		if l := base; rest.only(emphasis, filler, pronoun, preposition, noun) {
 			if l.Command = commandWords(strings.Join(named.texts(), " ")); isCommand(l.Command, run && named[0].span) {
 				limits = append(limits, l)
 			}

@@ -17,15 +17,14 @@ type passage struct {
 	quoted bool // it is marked as somebody else's text
 	// heading is the one above it, and lead the line ending in a colon that introduces it.
 	heading, lead string
-	forbidden     bool // it is listed as something not to do
+	ban           string // the form of a limit under which it is listed, such as "never"
 }
 
 // layout follows Markdown from one line to the next.
 type layout struct {
 	passages              []passage
 	heading, lead, header string
-	headingForbids        bool
-	leadForbids           bool
+	headingBan, leadBan   string
 	leadIndent            int // of the item that is the lead; negative for a paragraph
 	fenced, open          bool
 }
@@ -57,7 +56,7 @@ func (l *layout) read(line string, number int) {
 		l.add(p, strings.TrimPrefix(text, "$ "))
 	case text[0] == '#' && strings.HasPrefix(strings.TrimLeft(text, "#"), " "):
 		l.heading = strings.TrimLeft(text, "# ")
-		l.lead, l.headingForbids, l.leadForbids = "", forbids(l.heading), false
+		l.lead, l.headingBan, l.leadBan = "", banIn(l.heading), ""
 		l.passages = append(l.passages, passage{text: l.heading, line: number, heading: l.heading})
 	case text[0] == '|':
 		l.readRow(p, text)
@@ -71,7 +70,7 @@ func (l *layout) readProse(p passage, text string, indent int, wasOpen bool) {
 	p.quoted = p.quoted || tagged
 	text, p.number, p.item = unlisted(text)
 	if !p.item || indent <= l.leadIndent {
-		l.lead, l.leadForbids = "", false
+		l.lead, l.leadBan = "", ""
 	}
 	if wasOpen && !p.item && l.passages[len(l.passages)-1].continuesIn(text) {
 		l.passages[len(l.passages)-1].text += " " + text
@@ -79,8 +78,8 @@ func (l *layout) readProse(p passage, text string, indent int, wasOpen bool) {
 		l.add(p, text)
 	}
 	last := l.passages[len(l.passages)-1]
-	if l.open = true; strings.HasSuffix(strings.TrimRight(text, "*_"), ":") || !last.item && forbids(last.text) {
-		l.lead, l.leadForbids, l.leadIndent, l.open = last.text, forbids(last.text), -1, !strings.Contains(text, ":")
+	if l.open = true; strings.HasSuffix(strings.TrimRight(text, "*_"), ":") || !last.item && banIn(last.text) != "" {
+		l.lead, l.leadBan, l.leadIndent, l.open = last.text, banIn(last.text), -1, !strings.Contains(text, ":")
 		if last.item {
 			l.leadIndent = indent
 		}
@@ -95,34 +94,54 @@ func (p passage) continuesIn(text string) bool {
 
 func (l *layout) add(p passage, text string) {
 	mark, _ := utf8.DecodeRuneInString(text)
-	crossed := !unicode.IsLetter(mark) && has(string(mark), forbidding)
-	listed := l.leadForbids || l.headingForbids && l.lead == "" && mark != '✅'
-	p.text, p.heading, p.lead, p.forbidden = text, l.heading, l.lead, p.forbidden || crossed || listed && (p.item || p.fenced)
+	switch listed := p.item || p.fenced; {
+	case !unicode.IsLetter(mark) && has(string(mark), forbidding):
+		p.ban = never
+	case listed && l.lead != "":
+		p.ban = l.leadBan
+	case listed && mark != '✅':
+		p.ban = l.headingBan
+	}
+	p.text, p.heading, p.lead = text, l.heading, l.lead
 	l.passages = append(l.passages, p)
 }
 
-// readRow takes each cell for a passage. The first is forbidden if the table is one of permissions and another cell says no.
+// readRow takes each cell for a passage. The first is forbidden if the table is one of permissions and the second says no.
 func (l *layout) readRow(p passage, text string) {
 	if n := len(l.passages); n == 0 || l.passages[n-1].line < p.line-1 {
 		l.header = text
 	}
 	cells := strings.Split(strings.Trim(text, "|"), "|")
-	p.quoted, p.forbidden = true, slices.ContainsFunc(cells[1:], forbids) && split(l.header).has(permission)
+	if p.quoted = true; len(cells) > 1 && split(l.header).has(permission) {
+		p.ban = banIn(cells[1])
+	}
 	for _, cell := range cells {
 		l.add(p, strings.TrimSpace(cell))
-		p.forbidden = false
+		p.ban = ""
 	}
 }
 
-// forbids reports whether a heading, or the end of a lead, says no more than that what follows is not to be done.
-func forbids(text string) bool {
+// The forms under which a passage can be listed.
+const (
+	never     = "never"
+	askBefore = "ask before"
+)
+
+// banIn returns the form that a heading, or the end of a lead, sets over what follows, if it says no more than that.
+func banIn(text string) string {
 	const longest = 60 // bytes, of such a sentence
 	all := sentences(text[max(0, len(text)-longest):])
 	if len(all) == 0 {
-		return false
+		return ""
 	}
-	last := all[len(all)-1].words
-	return last.has(forbidding) && last.only(forbidding, emphasis, filler, pronoun, preposition, runningVerb)
+	switch last := phrased(all[len(all)-1].words); {
+	case !last.only(forbidding, reserving, emphasis, filler, pronoun, preposition, runningVerb):
+	case last.has(forbidding):
+		return never
+	case last.has(reserving):
+		return askBefore
+	}
+	return ""
 }
 
 // unlisted takes the marker off a list item.

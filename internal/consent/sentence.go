@@ -19,6 +19,10 @@ func (w word) isMark() bool { return !w.span && len(w.text) == 1 && strings.Cont
 
 func (w word) isVerb() bool { return w.is(verb, editingVerb, otherVerb, runningVerb) }
 
+func (w word) isGerund() bool {
+	return strings.HasSuffix(w.text, "ing") && hasForm(w.text, sweepingVerb)
+}
+
 type words []word
 
 func (ws words) has(classes ...class) bool {
@@ -115,7 +119,7 @@ func sentences(text string) (all []sentence) {
 
 // scan adds the word or the span at a place, and the punctuation around it.
 func scan(ws words, text string, at int) (_ words, ending string, next int) {
-	start := len(text) - len(strings.TrimLeft(text[at:], " \t\n*([❌🚫⛔✗\ufe0f"))
+	start := len(text) - len(strings.TrimLeft(text[at:], " \t\n*([❌🚫⛔✗⚠\ufe0f"))
 	if strings.Contains(text[at:start], "(") {
 		ws = append(ws, word{text: "(", from: start, to: start})
 	}
@@ -203,7 +207,7 @@ func (s sentence) clauses() (clauses []words) {
 
 func opensClause(fragment words) bool {
 	head := phrased(fragment).after(opener, aggravation)
-	return len(head) > 0 && (head[0].isVerb() || head.has(finite, forbidding))
+	return len(head) > 0 && (head[0].isVerb() || head[0].isGerund() || head.has(finite, forbidding))
 }
 
 // isForeign reports whether words are in a language that is not read.
