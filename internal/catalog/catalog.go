@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 var (
@@ -50,13 +49,21 @@ var (
 	secretPrograms string
 	//go:embed programs/macos.txt
 	macPrograms string
+	//go:embed programs/checks.txt
+	checkPrograms string
+	//go:embed programs/packages.txt
+	packagePrograms string
+	//go:embed programs/media.txt
+	mediaPrograms string
+	//go:embed programs/devices.txt
+	devicePrograms string
 )
 
 // files puts the commonest programs first, since a lookup scans them in order. Each starts with a comment.
 func files() []string {
-	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags,
+	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags, checkPrograms, packagePrograms,
 		buildPrograms, forgePrograms, containerPrograms, systemPrograms, databasePrograms, dataPrograms, kubernetesPrograms,
-		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms}
+		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms, mediaPrograms, devicePrograms}
 }
 
 // Program is one program's sections. It is shared, so not to be changed.
@@ -66,8 +73,6 @@ type Program struct {
 	top      *section
 	sections []*section // of its subcommands
 }
-
-var programs sync.Map // name to *Program, which may be nil
 
 // Lookup returns the program of a name, or nil.
 func Lookup(name string) *Program {
@@ -91,50 +96,6 @@ func Find(word string) (string, *Program) {
 		}
 	}
 	return name, nil
-}
-
-func lookup(name string) *Program {
-	if found, seen := programs.Load(name); seen {
-		return found.(*Program)
-	}
-	var program *Program
-	for _, text := range files() {
-		if program = programIn(text, name); program != nil {
-			break
-		}
-	}
-	if program != nil { // a server would otherwise keep every name that it is ever sent
-		programs.Store(name, program)
-	}
-	return program
-}
-
-func programIn(text, name string) *Program {
-	for heading, rest := range headings(text) {
-		if strings.Contains(heading, name) && !strings.Contains(heading, " / ") && slices.Contains(strings.Fields(heading), name) {
-			return readProgram(heading, rest)
-		}
-	}
-	return nil
-}
-
-// headings yields each heading of a text, with all that follows it.
-func headings(text string) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for {
-			at := strings.IndexByte(text, '[')
-			if at < 0 {
-				return
-			}
-			opens := at > 0 && text[at-1] == '\n'
-			if text = text[at+1:]; !opens {
-				continue
-			}
-			if heading, rest, _ := strings.Cut(text, "]"); !yield(heading, rest) {
-				return
-			}
-		}
-	}
 }
 
 func readProgram(heading, rest string) *Program {
