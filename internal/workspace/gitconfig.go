@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/go-git/gcfg/v2"
+	"github.com/go-git/gcfg/v2/scanner"
+	"github.com/go-git/gcfg/v2/token"
 )
 
 // maxIncludeDepth is git's own bound on files that include each other.
@@ -239,25 +240,49 @@ func (w *Workspace) parseConfig(path string) (settings Config, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = gcfg.ReadWithOptions(strings.NewReader(text), gcfg.WithCallback(func(e gcfg.Event) error {
-		if e.BlankValue {
-			e.Value = "true"
-		}
-		if e.HasSubsection {
-			e.Section += "." + e.Subsection
-		}
-		if e.Key != "" {
-			settings = append(settings, Setting{Key: ConfigKey(e.Section + "." + e.Key), Value: e.Value})
-		}
-		return nil
-	}))
-	if err != nil { // git accepts more than the library, such as a key on its section's line
+	settings, plain := scanConfig(text)
+	if !plain { // git accepts more than the library, such as a key on its section's line
 		if settings, err = w.listConfig(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	w.configs[path] = settings
 	return settings, nil
+}
+
+// scanConfig returns the settings of a text, if each of its lines is a plain one. It uses the library's scanner alone, as the
+// rest would link encoding/gob, which is costly at start-up.
+func scanConfig(text string) (settings Config, plain bool) {
+	var s scanner.Scanner
+	file, err := token.NewFileSet().AddFile("", 1, len(text))
+	if err != nil || s.Init(file, []byte(text), nil, 0) != nil {
+		return nil, false
+	}
+	unquote := strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `\b`, "\b", "\\\n", "", `"`, "").Replace
+	section, shape, words := "", "", []string(nil)
+	for kind := token.EOL; kind != token.EOF; {
+		var word string
+		if _, kind, word, err = s.Scan(); err != nil || s.ErrorCount > 0 {
+			return nil, false
+		}
+		if kind != token.EOL && kind != token.EOF {
+			shape, words = shape+kind.String(), append(words, unquote(word))
+			continue
+		}
+		switch shape {
+		case "":
+		case "[IDENT]":
+			section = strings.ToLower(words[1])
+		case "[IDENTSTRING]":
+			section = words[1] + "." + words[2]
+		case "IDENT", "IDENT=STRING":
+			settings = append(settings, Setting{Key: ConfigKey(section + "." + words[0]), Value: append(words, "", "true")[2]})
+		default:
+			return nil, false
+		}
+		shape, words = "", nil
+	}
+	return settings, true
 }
 
 // listConfig has git read one file.
