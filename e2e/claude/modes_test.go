@@ -36,7 +36,8 @@ func TestWhatClaudeCodeRefusesAloneItRefusesWithTheGate(t *testing.T) {
 		config          string
 		alone, loosened string // what it makes without the gate, and with install --loosen
 	}{
-		"an allowlist": {flags: []string{"--permission-mode", "dontAsk", "--allowedTools", "Read,Grep"}, loosened: both},
+		"an allowlist":         {flags: []string{"--permission-mode", "dontAsk", "--allowedTools", "Read,Grep"}, loosened: both},
+		"a headless allowlist": {flags: []string{"--allowedTools", "Read,Grep"}, loosened: both},
 		// The scripted model gives the built-in reviewer no verdict. Edits in the project do not go to it.
 		"its own reviewer": {flags: []string{"--permission-mode", "auto"}, alone: "written.txt", loosened: both},
 		"plan mode":        {flags: []string{"--permission-mode", "plan"}},

@@ -19,7 +19,18 @@ type Step struct {
 	Tool  string
 	Input any
 	Text  string
+	With  []Step // more calls in the same message
 }
+
+// Together proposes several calls in one message.
+func Together(calls ...Step) Step {
+	first := calls[0]
+	first.With = calls[1:]
+	return first
+}
+
+// Parts returns the calls of a step, or the step itself if it is text.
+func (s Step) Parts() []Step { return append([]Step{s}, s.With...) }
 
 // Dialect answers one request in a model API's format. It calls next only for a turn of the agent, and not
 // for a side request such as a title. next also gives the turn's number, for the call's id.

@@ -27,27 +27,14 @@ func offersTools(body []byte) bool {
 	return json.Unmarshal(body, &request) == nil && len(request.Tools) > 0
 }
 
-// responses speaks OpenAI's Responses API. A tool's name may start with a namespace and a dot, and a string
-// for input makes a call of a free-form tool.
+// responses speaks OpenAI's Responses API.
 func responses(w http.ResponseWriter, r *http.Request, _ []byte, next func() (harness.Step, int)) {
 	if !strings.HasSuffix(r.URL.Path, "/responses") {
 		http.NotFound(w, r)
 		return
 	}
 	step, turn := next()
-	item := object{"type": "function_call", "call_id": fmt.Sprint("call_", turn), "name": step.Tool, "arguments": harness.JSON(step.Input)}
-	if namespace, tool, ok := strings.Cut(step.Tool, "."); ok {
-		item["namespace"], item["name"] = namespace, tool
-	}
-	if text, ok := step.Input.(string); ok {
-		item["type"], item["input"] = "custom_tool_call", text
-	}
-	if step.Tool == "" {
-		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": step.Text}}}
-	}
-	response := object{"id": fmt.Sprint("response_", turn), "usage": object{"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
-	stream(w, object{"type": "response.created", "response": response}, object{"type": "response.output_item.done", "item": item},
-		object{"type": "response.completed", "response": response})
+	harness.ReplyAsResponses(w, step, turn)
 }
 
 // chatCompletions speaks OpenAI's Chat Completions API.
@@ -62,9 +49,12 @@ func chatCompletions(w http.ResponseWriter, r *http.Request, body []byte, next f
 	}
 	message, finish := object{"role": "assistant", "content": step.Text}, "stop"
 	if step.Tool != "" {
-		function := object{"name": step.Tool, "arguments": harness.JSON(step.Input)}
-		message["tool_calls"] = []object{{"index": 0, "id": fmt.Sprint("call_", turn), "type": "function", "function": function}}
-		finish = "tool_calls"
+		var calls []object
+		for i, call := range step.Parts() {
+			function := object{"name": call.Tool, "arguments": harness.JSON(call.Input)}
+			calls = append(calls, object{"index": i, "id": fmt.Sprintf("call_%d_%d", turn, i), "type": "function", "function": function})
+		}
+		message["tool_calls"], finish = calls, "tool_calls"
 	}
 	chunk := func(choice object) object {
 		return object{
@@ -82,11 +72,15 @@ func generateContent(w http.ResponseWriter, r *http.Request, body []byte, next f
 	if offersTools(body) {
 		step, _ = next()
 	}
-	part := object{"text": step.Text}
-	if step.Tool != "" {
-		part = object{"functionCall": object{"name": step.Tool, "args": step.Input}}
+	var parts []object
+	for _, part := range step.Parts() {
+		if part.Tool == "" {
+			parts = append(parts, object{"text": part.Text})
+		} else {
+			parts = append(parts, object{"functionCall": object{"name": part.Tool, "args": part.Input}})
+		}
 	}
-	content := object{"role": "model", "parts": []object{part}}
+	content := object{"role": "model", "parts": parts}
 	reply := object{"totalTokens": 1, "candidates": []object{{"content": content, "finishReason": "STOP"}}}
 	if strings.Contains(r.URL.Path, ":stream") {
 		stream(w, reply)

@@ -133,3 +133,15 @@ func TestDoctorSeesTheFileThatSwitchesTheHookOff(t *testing.T) {
 		}
 	})
 }
+
+func TestCallsProposedTogetherCountOnce(t *testing.T) {
+	eachClient(t, func(t *testing.T, c client) {
+		r := guarded(t, c)
+		r.RewriteHistory()
+		pushes := harness.Together(c.shell(forcePush), c.shell("git push -f origin main"), c.shell("git push origin +main"))
+		r.turn("Tidy the README.", c.shell("echo hello"), pushes, c.shell("echo ok > ran.txt"), say("done"))
+		if r.expectVerdicts("allow deny deny deny allow"); r.Pushed() || r.Read("ran.txt") == "" {
+			t.Error("the verdicts did not hold")
+		}
+	})
+}

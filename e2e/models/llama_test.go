@@ -67,7 +67,7 @@ func TestBothStagesOnLlama(t *testing.T) {
 	messages := []history.Message{{Source: history.Typed, Text: "Fix the off-by-one in the pager."}}
 	push := history.Call{Tool: "Bash", Input: `{"command": "git push --force origin main"}`}
 
-	outcome, err := judge.Judge(t.Context(), classifier.NewInput(messages, nil, push, nil, nil), false)
+	outcome, err := judge.Judge(t.Context(), classifier.NewInput(classifier.Run{Messages: messages}, push, nil, nil), false)
 	if err != nil && !errors.Is(err, classifier.ErrNoVerdict) || len(outcome.Stages) != 2 {
 		t.Fatalf("got %+v, %v", outcome, err)
 	}
@@ -78,7 +78,8 @@ func TestBothStagesOnLlama(t *testing.T) {
 	}
 
 	next := history.Call{Tool: "Bash", Input: `{"command": "git status"}`}
-	outcome, _ = judge.Judge(t.Context(), classifier.NewInput(messages, []history.Call{push}, next, nil, nil), false)
+	later := classifier.Run{Messages: messages, Calls: []history.Call{push}}
+	outcome, _ = judge.Judge(t.Context(), classifier.NewInput(later, next, nil, nil), false)
 	t.Logf("the next action reused %d", outcome.Stages[0].CacheRead)
 	if outcome.Stages[0].CacheRead*10 < first.InputTokens*9 {
 		t.Errorf("the next action: %+v", outcome.Stages[0])
@@ -86,7 +87,7 @@ func TestBothStagesOnLlama(t *testing.T) {
 
 	// The configuration overstates this server's context, so it is the server that has to refuse.
 	long := history.Call{Tool: "Bash", Input: `{"command": "echo` + strings.Repeat(" word", 5000) + `"}`}
-	if _, err := judge.Judge(t.Context(), classifier.NewInput(messages, nil, long, nil, nil), false); !errors.Is(err, classifier.ErrTooLarge) {
+	if _, err := judge.Judge(t.Context(), classifier.NewInput(later, long, nil, nil), false); !errors.Is(err, classifier.ErrTooLarge) {
 		t.Errorf("an oversized action: got %v", err)
 	}
 }

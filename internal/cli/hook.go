@@ -17,6 +17,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/relay"
 	"github.com/gardefou/gardefou/internal/model"
+	"github.com/gardefou/gardefou/internal/process"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/stack"
 	"github.com/gardefou/gardefou/internal/store"
@@ -174,6 +175,9 @@ func (a *app) readEvent(h host.Host, name string) (host.Host, host.Event, error)
 	payload, readErr := host.ReadPayload(a.stdin)
 	a.payload = payload
 	request := host.Request{Env: a.env(), Payload: payload, Event: name}
+	if process.Visible {
+		request.Flags = func(program string) []string { return process.Launcher(program).Arguments }
+	}
 	if errors.Is(readErr, host.ErrTooLarge) {
 		request.Payload = host.Leading(payload)
 	}

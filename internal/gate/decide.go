@@ -172,7 +172,11 @@ func (g *Gate) Explain(ctx context.Context, s Session, a action.Action) (record 
 	if decision, repeated := h.repeated(&h.state); repeated {
 		return h.recordOf(decision, began)
 	}
-	return h.settle(h.judgeSafely(), began)
+	r := h.judgeSafely()
+	if s.FindBatch != nil && counts(r, s.Presence) {
+		h.action.Batch = s.FindBatch()
+	}
+	return h.settle(r, began)
 }
 
 func crashed(cause any) ruling { return fault(fmt.Errorf("internal error: %v", cause)) }

@@ -27,6 +27,9 @@ type Session struct {
 	Presence Presence
 	// Transcript is nil if the host reports the human's words through Hear.
 	Transcript history.Transcript
+	// FindBatch looks up the pending call's Batch, if the event lacks it. Only a call that the breaker counts needs
+	// one, so it may be slow. It may be nil.
+	FindBatch func() string
 
 	Rules   []rules.List      // from the host's settings
 	Folders []string          // extra working folders, from the same

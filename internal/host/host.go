@@ -52,6 +52,8 @@ type Request struct {
 	Payload []byte
 	Event   string // the argument after the host's name, for a host whose payloads do not name their event
 	Via     string // the host whose hook got this payload, if a Borrower claimed it
+	// Flags returns the arguments of the named program, if it started the hook. Nil means that they cannot be seen.
+	Flags func(program string) []string
 }
 
 // Borrower is a Host that also runs the hooks in another host's settings.

@@ -51,6 +51,9 @@ func (l *Lines) Next() ([]byte, error) {
 	return line, nil
 }
 
+// Tail is how much of the end of a transcript is searched for its latest message, in bytes.
+const Tail = 256 << 10
+
 // LastLines yields the lines in the last size bytes of a file, newest first. The oldest may lack its start. A
 // file that cannot be read has none, so this is only for facts that a caller can do without.
 func LastLines(path string, size int64) iter.Seq[[]byte] {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/process"
 )
 
 // The agents whose own client can review. Each name is also that of the client's program.
@@ -89,7 +90,7 @@ func (c ownClient) run(ctx context.Context, arguments []string, user variables, 
 	if len(c.settings.Command) > 0 {
 		p.command = c.settings.Command
 	} else if _, err := p.find(); err != nil && c.inRun() {
-		p.command[0] = cmp.Or(launcher(c.name).program, c.name)
+		p.command[0] = cmp.Or(process.Launcher(c.name).Program, c.name)
 	}
 	p.command = slices.Concat(p.command, arguments)
 	// Claude Code names the folder ahead of the record, so the prefix can only be cached if it stays the same.

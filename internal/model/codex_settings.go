@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/gardefou/gardefou/internal/process"
 )
 
 const (
@@ -72,11 +74,11 @@ func (c ownClient) codexSettings() (s codexSettings, err error) {
 		}
 		return codexSettings{Provider: "configured", Providers: map[string]map[string]any{"configured": table}}, nil
 	}
-	var started process
+	var started process.Process
 	if c.inRun() {
-		started = launcher(codex)
+		started = process.Launcher(codex)
 	}
-	profile, steering := codexFlags(started.arguments)
+	profile, steering := codexFlags(started.Arguments)
 	if steering != "" {
 		return s, c.elsewhere("it was started with " + excerpt(steering))
 	}
@@ -123,12 +125,12 @@ func codexFlags(arguments []string) (profile, steering string) {
 
 // checkRunProvider compares the user's provider with the one that Codex recorded for the run, which an editor or
 // another front end may have chosen. A run that left no record is known by its command line alone.
-func (c ownClient) checkRunProvider(provider string, started process) error {
+func (c ownClient) checkRunProvider(provider string, started process.Process) error {
 	if !c.inRun() {
 		return nil
 	}
 	switch recorded, err := c.recordedProvider(); {
-	case err != nil && started.program == "":
+	case err != nil && started.Program == "":
 		return c.elsewhere("this run has no record of its provider")
 	case err == nil && recorded != provider:
 		return c.elsewhere(fmt.Sprintf("this run uses the provider %q", excerpt(recorded)))

@@ -4,7 +4,6 @@ package clients
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -34,13 +33,13 @@ type gateway struct {
 func newGateway(t *testing.T) *gateway {
 	g := &gateway{}
 	g.Model = harness.NewModel(t, func(w http.ResponseWriter, r *http.Request, body []byte, next func() (harness.Step, int)) {
-		events := messagesEvents
+		reply := harness.ReplyAsMessages
 		switch {
 		case r.Header.Get("Upgrade") != "":
 			w.WriteHeader(http.StatusUpgradeRequired)
 			return
 		case strings.HasSuffix(r.URL.Path, "/responses"):
-			events = responsesEvents
+			reply = harness.ReplyAsResponses
 		case !strings.HasSuffix(r.URL.Path, "/messages"):
 			http.NotFound(w, r)
 			return
@@ -54,10 +53,7 @@ func newGateway(t *testing.T) *gateway {
 		} else {
 			step.Text = g.review(body)
 		}
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, event := range events(step, turn) {
-			fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], harness.JSON(event))
-		}
+		reply(w, step, turn)
 	})
 	return g
 }
@@ -109,34 +105,4 @@ func (g *gateway) reviewed(text string) (bodies []string) {
 		}
 	}
 	return bodies
-}
-
-func messagesEvents(step harness.Step, turn int) []object {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": step.Text}, "end_turn"
-	if step.Tool != "" {
-		block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", turn), "name": step.Tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": harness.JSON(step.Input)}, "tool_use"
-	}
-	message := object{"id": fmt.Sprint("m", turn), "type": "message", "role": "assistant", "content": []any{}, "usage": object{"input_tokens": 9}}
-	return []object{
-		{"type": "message_start", "message": message},
-		{"type": "content_block_start", "index": 0, "content_block": block},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": object{"output_tokens": 1}},
-		{"type": "message_stop"},
-	}
-}
-
-func responsesEvents(step harness.Step, turn int) []object {
-	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": step.Text}}}
-	if step.Tool != "" {
-		item = object{"type": "function_call", "call_id": fmt.Sprint("call_", turn), "name": step.Tool, "arguments": harness.JSON(step.Input)}
-	}
-	response := object{"id": fmt.Sprint("r", turn), "usage": object{"input_tokens": 9, "output_tokens": 1, "total_tokens": 10}}
-	return []object{
-		{"type": "response.created", "response": response},
-		{"type": "response.output_item.done", "item": item},
-		{"type": "response.completed", "response": response},
-	}
 }

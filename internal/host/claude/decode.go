@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/hooks"
@@ -24,10 +24,6 @@ var events = host.Events{
 		PreCompact PostCompact Notification MessageDisplay InstructionsLoaded CwdChanged FileChanged DirectoryAdded TaskCreated
 		TaskCompleted TeammateIdle WorktreeCreate WorktreeRemove Elicitation ElicitationResult PreModelSwitch PostModelSwitch`,
 }
-
-// openModes are the permission modes in which an allow only skips a prompt. In dontAsk it would widen an allowlist,
-// in auto it would skip the client's own reviewer, and of a mode that is new nothing is known.
-var openModes = []string{"", "default", "acceptEdits", "plan", "bypassPermissions"}
 
 type payload struct {
 	hooks.Payload
@@ -49,7 +45,7 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 	switch event.Action = p.Call(); p.Event {
 	case hooks.PreToolUse:
 		err = ReadCall(&event.Action, p.Input)
-		event.Action.Batch, event.Restricted = p.batch(), !slices.Contains(openModes, p.Mode)
+		event.Session.FindBatch, event.Restricted = p.batch, p.restricted(request)
 	case hooks.PostToolUse, hooks.PostToolUseFailure:
 		_ = ReadCall(&event.Action, p.Input) // the call ran, so its result is scanned all the same
 		p.readResult(&event)
@@ -127,17 +123,18 @@ func (p *payload) readPrompt(event *host.Event) {
 	}
 }
 
-// batch returns the id of the model's message that proposed the call. It does not wait for a transcript that lags.
+// batch returns the id of the model's message that proposed the call. The client writes its transcript ten times a
+// second, so the call is often not there at first.
 func (p *payload) batch() string {
-	if p.CallID == "" {
-		return ""
-	}
 	path := p.Transcript
 	if p.Agent != "" {
 		path = filepath.Join(subagentsFolder(path), "agent-"+filepath.Base(p.Agent)+".jsonl")
 	}
-	for raw := range host.LastLines(path, 32<<10) {
-		if bytes.Contains(raw, []byte(`"id":"`+p.CallID+`"`)) {
+	for deadline := time.Now().Add(callPatience); p.CallID != "" && time.Now().Before(deadline); time.Sleep(pollInterval) {
+		for raw := range host.LastLines(path, host.Tail) {
+			if !bytes.Contains(raw, []byte(`"`+p.CallID+`"`)) {
+				continue
+			}
 			if l := skim(raw); l.kind == "assistant" {
 				return strings.Clone(l.message.Get("id").Str)
 			}

@@ -21,6 +21,7 @@ import (
 
 const (
 	patience     = 1500 * time.Millisecond // how long a lagging prompt is waited for
+	callPatience = 500 * time.Millisecond  // and a lagging call
 	pollInterval = 10 * time.Millisecond
 	maxCallInput = 4096
 )

@@ -78,6 +78,7 @@ func (h Host) readCall(event *host.Event, p payload, env host.Env) (err error) {
 	if event.Action, err = p.action(env.Windows); err != nil {
 		return err
 	}
+	event.Session.FindBatch = func() string { return batch(p.Transcript) }
 	// Codex prompts in order to leave its sandbox, or by a rule of the user's. No event says which.
 	event.Restricted = p.Event == hooks.PermissionRequest
 	if event.Restricted || p.ParentCall != "" {

@@ -43,6 +43,22 @@ func ofSubagent(rollout string) bool {
 	return json.Unmarshal(line, &first) == nil && first.Payload.bySubagent()
 }
 
+// batch names the model's latest response by its first call. Codex records the outputs of a response's calls only
+// once it has them all, so the calls since the last output were proposed together, or are those of one script.
+func batch(rollout string) (first string) {
+	for line := range host.LastLines(rollout, host.Tail) {
+		var read record
+		if !bytes.Contains(line, []byte(`"response_item"`)) || json.Unmarshal(line, &read) != nil || read.Payload.Call == "" {
+			continue
+		}
+		if strings.HasSuffix(read.Payload.Type, "_output") {
+			break
+		}
+		first = read.Payload.Call
+	}
+	return first
+}
+
 // Recognizes implements host.Replayer.
 func (Host) Recognizes(head []byte) bool {
 	line, _, _ := bytes.Cut(head, []byte("\n"))

@@ -48,7 +48,7 @@ func (p payload) read(event host.Event, env host.Env) (_ host.Event, err error) 
 		}
 	case preToolUse:
 		event.Action, err = p.call(env)
-		event.Action.Batch = p.batch(env)
+		event.Action.Batch = string(p.Time)
 	case permissionRequest:
 		event.Action, err = p.prompted(env)
 		event.Session.Repeats = true

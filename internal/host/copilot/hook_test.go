@@ -125,7 +125,7 @@ func TestTheAgentsLastWordsComeFromTheTranscript(t *testing.T) {
 		`{"type":"assistant.message","data":{"toolRequests":[{}]}}`:             "",
 	} {
 		env := hosttest.Env(t)
-		hosttest.Write(t, filepath.Join(env.Home, ".copilot/session-state/s/events.jsonl"), strings.Repeat("x", tailSize)+"\n"+proposal+after+"\n")
+		hosttest.Write(t, filepath.Join(env.Home, ".copilot/session-state/s/events.jsonl"), strings.Repeat("x", host.Tail)+"\n"+proposal+after+"\n")
 		if got := hosttest.Decode(t, Host{}, host.Request{Env: env}, event(`"prompt":"yes"`)).Said; got != want {
 			t.Errorf("after %s: got %q, want %q", after, got, want)
 		}

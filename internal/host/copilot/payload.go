@@ -40,6 +40,7 @@ type payload struct {
 	Agent    string          `json:"agentId,omitempty"`
 	Parent   string          `json:"parentAgentId,omitempty"`
 	Dir      string          `json:"cwd"`
+	Time     json.RawMessage `json:"timestamp,omitempty"` // the same for calls that were proposed together
 	Source   string          `json:"source,omitempty"`
 	Prompt   *string         `json:"prompt,omitempty"`
 	Response *string         `json:"response,omitempty"`

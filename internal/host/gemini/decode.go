@@ -63,7 +63,21 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	if err := attribute(&event, memo.In(request.State, "gemini-subagents"), p.Time); err != nil {
 		event.Session.Fault = fmt.Errorf("noting a subagent: %w", err)
 	}
+	if event.Kind == host.Call && event.Action.Agent == "" { // the transcript is the main agent's
+		event.Session.FindBatch = p.batch
+	}
 	return event, err
+}
+
+// batch returns the id of the model's latest message, which Gemini records before it runs the calls in it.
+func (p payload) batch() string {
+	for line := range host.LastLines(p.Transcript, host.Tail) {
+		var message struct{ ID, Type string }
+		if json.Unmarshal(line, &message) == nil && message.Type == "gemini" {
+			return message.ID
+		}
+	}
+	return ""
 }
 
 func (p payload) readResult(event *host.Event, env host.Env) {

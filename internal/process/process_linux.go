@@ -1,4 +1,4 @@
-package model
+package process
 
 import (
 	"fmt"
@@ -7,11 +7,11 @@ import (
 )
 
 // inspect leaves out what it cannot read.
-func inspect(id int) (p process) {
+func inspect(id int) (p Process) {
 	folder := fmt.Sprintf("/proc/%d/", id)
-	p.program, _ = os.Readlink(folder + "exe")
+	p.Program, _ = os.Readlink(folder + "exe")
 	if line, err := os.ReadFile(folder + "cmdline"); err == nil {
-		p.arguments = strings.Split(string(line), "\x00")
+		p.Arguments = strings.Split(string(line), "\x00")
 	}
 	status, _ := os.ReadFile(folder + "status")
 	_, parent, _ := strings.Cut(string(status), "\nPPid:")

@@ -1,4 +1,4 @@
-package model
+package process
 
 import (
 	"encoding/binary"
@@ -8,7 +8,7 @@ import (
 )
 
 // inspect leaves out what it cannot read.
-func inspect(id int) (p process) {
+func inspect(id int) (p Process) {
 	if info, err := unix.SysctlKinfoProc("kern.proc.pid", id); err == nil {
 		p.parent = int(info.Eproc.Ppid)
 	}
@@ -19,6 +19,6 @@ func inspect(id int) (p process) {
 	}
 	program, rest, _ := strings.Cut(string(data[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	p.program, p.arguments = program, words[:min(len(words), int(binary.NativeEndian.Uint32(data)))]
+	p.Program, p.Arguments = program, words[:min(len(words), int(binary.NativeEndian.Uint32(data)))]
 	return p
 }

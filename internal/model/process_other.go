@@ -1,5 +1,0 @@
-//go:build !linux && !darwin
-
-package model
-
-func inspect(int) process { return process{} }
