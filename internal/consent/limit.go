@@ -223,16 +223,8 @@ func actLimits(base Limit, body words, topic string, spoken bool) (limits []Limi
 	if len(base.Acts) == 0 {
 		return nil
 	}
-	parts := objects.parts()
-	if len(parts) == 0 {
-		parts = []words{nil}
-	}
-	_, shared := parts[len(parts)-1].cut(preposition) // "a or b in db/"
-	for _, part := range parts {
+	for _, part := range distributed(objects) {
 		l := base
-		if !part.has(preposition) && !objects[:min(1, len(objects))].has(preposition) {
-			part = slices.Concat(part, shared)
-		}
 		l.Names = slices.Concat(modifiers, part.without(filler, pronoun, preposition, emphasis).texts())
 		pointsBack := part.has(pronoun) && part.only(filler, pronoun, preposition, emphasis, of(noun, effect.File))
 		if pointsBack && (!spoken || topic != "" && !has(l.Verb, outwardVerb)) {
@@ -243,6 +235,26 @@ func actLimits(base Limit, body words, topic string, spoken bool) (limits []Limi
 		}
 	}
 	return limits
+}
+
+// distributed splits objects into whole phrases. "a or b in db/" shares its end, and "terms in titles or bodies" its start.
+func distributed(objects words) []words {
+	parts := objects.parts()
+	if len(parts) == 0 {
+		return []words{nil}
+	}
+	_, end := parts[len(parts)-1].cut(preposition)
+	var start words
+	for i, part := range parts {
+		if part.has(preposition) {
+			start, _ = part.cut(preposition)
+		} else if start != nil && !isPath(part[len(part)-1].text) {
+			parts[i] = slices.Concat(start, part)
+		} else if start == nil {
+			parts[i] = slices.Concat(part, end)
+		}
+	}
+	return parts
 }
 
 // withVerb finds the verb of what is limited, or a noun that stands for one.
