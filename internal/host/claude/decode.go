@@ -45,7 +45,7 @@ func (h Host) Decode(request host.Request) (host.Event, error) {
 	switch event.Action = p.Call(); p.Event {
 	case hooks.PreToolUse:
 		err = ReadCall(&event.Action, p.Input)
-		event.Session.FindBatch, event.Restricted = p.batch, p.restricted(request)
+		event.Session.FindBatch, event.Restricted = p.batch, h.restricted(&p, request, event.Session.Project)
 	case hooks.PostToolUse, hooks.PostToolUseFailure:
 		_ = ReadCall(&event.Action, p.Input) // the call ran, so its result is scanned all the same
 		p.readResult(&event)
