@@ -85,7 +85,10 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       version(), // a template for it would make the linker keep every method, which slows the hook
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := command.ValidateFlagGroups(); err != nil { // cobra's own check comes too late to count as misuse
+				return err
+			}
 			a.started = true
 			return a.findHome()
 		},
