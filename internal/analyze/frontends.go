@@ -6,6 +6,7 @@ import (
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/analyze/sql"
 	"github.com/gardefou/gardefou/internal/analyze/tasks"
+	"github.com/gardefou/gardefou/internal/analyze/utility"
 	"github.com/gardefou/gardefou/internal/analyze/web"
 )
 
@@ -16,6 +17,7 @@ func frontEnds() [][]op.FrontEnd {
 		code.FrontEnds,
 		sql.FrontEnds,
 		tasks.FrontEnds,
+		utility.FrontEnds,
 		web.FrontEnds,
 	}
 }

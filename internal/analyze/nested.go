@@ -73,6 +73,9 @@ func (d *dispatcher) subshell(at resolve.Site, o op.Shell) shell.Word {
 	if !ok {
 		return shell.Opaque()
 	}
+	if o.Wrapped {
+		at = at.Named("")
+	}
 	start := shell.Start{Dir: at.Dir, Env: at.Env, Args: o.Args, Stdin: at.Stdin, Shown: at.Shown, Budget: &d.budget}
 	out, _ := shell.Run(&machine{d, at}, shellText(o.Text), start)
 	return out

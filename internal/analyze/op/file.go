@@ -59,6 +59,9 @@ type Copy struct {
 	Links bool
 	Hard  bool // the links are hard ones
 	Keeps bool // it overwrites nothing
+	Onto  bool // To takes the place of the source, even if it is a folder
+	// Host is the machine that the files come from, if not this one. From then holds only their names.
+	Host string
 }
 
 // Permit changes who may read, write or run files.

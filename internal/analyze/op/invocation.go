@@ -47,6 +47,8 @@ type Disk interface {
 	Open(dir string, path shell.Word) File
 	// Path returns the real path of a file, or the empty string if that is not known.
 	Path(dir string, path shell.Word) string
+	// Under stands for the paths under a folder whose names match a pattern, as List yields them.
+	Under(dir string, folder shell.Word, pattern string) shell.Word
 	ReadDir(path string) ([]fs.DirEntry, error)
 	// Variables returns what env files set.
 	Variables(dir string, files ...shell.Word) map[string]shell.Word

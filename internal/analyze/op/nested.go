@@ -29,6 +29,8 @@ type Shell struct {
 	operation
 	Text shell.Word
 	Args []shell.Word
+	// Wrapped is as in Exec.
+	Wrapped bool
 }
 
 // Source has the command's own shell read a file, or Text if there is no path.
@@ -94,6 +96,8 @@ type Within struct {
 	NoStdin  bool
 	Machine  *Machine
 	Root     bool
+	// Background says that Ops go on running after the command has returned.
+	Background bool
 
 	// File is the real path of the file that Ops stand in, which gives their origin. If it came from outside, running it is
 	// the effect, and Ops are not looked at.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 func (s Site) copy(o op.Copy) {
 	target := s.locate(o.To)
-	into := len(o.From) > 1 || strings.HasSuffix(o.To.Text, "/") || target.real != "" && s.Workspace.Look(target.real) == workspace.IsFolder
+	into := !o.Onto && (len(o.From) > 1 || strings.HasSuffix(o.To.Text, "/") || s.isFolder(target))
 	mode := op.Replace
 	if o.Keeps {
 		mode = op.Append
@@ -26,6 +27,8 @@ func (s Site) copy(o op.Copy) {
 			to = s.locate(o.To.Plus(shell.Word{Text: "/" + path.Base(source.Text), Open: source.Open}))
 		}
 		switch {
+		case o.Host != "":
+			s.write(to, change{content: op.Downloaded(o.Host), mode: mode})
 		case o.Moves:
 			s.move(s.resolve(source, false), to, mode)
 		case o.Links:
@@ -36,8 +39,45 @@ func (s Site) copy(o op.Copy) {
 			if text, err := s.textOf(from); err == nil {
 				content = text.Plus(shell.Word{Marks: content.Marks})
 			}
-			s.write(to, change{content: content, mode: mode})
+			if s.write(to, change{content: content, mode: mode}); mode == op.Replace {
+				s.merge(from, to)
+			}
 		}
+	}
+}
+
+func (s Surroundings) isFolder(f file) bool {
+	return f.real != "" && s.Workspace.Look(f.real) == workspace.IsFolder
+}
+
+// merge emits the overwriting of the files that two folders both have, when one is copied onto the other.
+func (s Site) merge(from, to file) {
+	const most = 200
+	if to.place == effect.Scratch || s.isDisposable(to) || !s.isFolder(from) || !s.isFolder(to) {
+		return
+	}
+	var clashes []file
+	for folders := []string{""}; len(folders) > 0 && len(clashes)+len(folders) < most; folders = folders[1:] {
+		entries, _ := s.Workspace.ReadDir(filepath.Join(from.real, folders[0]))
+		for _, entry := range entries {
+			name := filepath.Join(folders[0], entry.Name())
+			switch f := s.fileAt(filepath.Join(to.real, name)); {
+			case !s.exists(f) || s.isDisposable(f):
+			case entry.IsDir():
+				folders = append(folders, name)
+			default:
+				clashes = append(clashes, f)
+			}
+		}
+	}
+	e := known(effect.Write, to.target())
+	for _, f := range clashes {
+		if s.stake(effect.Stake{Path: f.real}); s.belongsToGate(f, false) || s.configuresGate(f) || s.profileOf(f, settingsOf) != nil {
+			s.write(f, change{content: shell.Opaque(), mode: op.Rewrite})
+		}
+	}
+	if s.loss(&e, clashes, false); e.Loses() {
+		s.emit(e)
 	}
 }
 

@@ -37,6 +37,11 @@ func (s Site) open(f file) op.File {
 // Path is part of op.Disk.
 func (d Disk) Path(dir string, path shell.Word) string { return d.at.from(dir).locate(path).real }
 
+// Under is part of op.Disk.
+func (d Disk) Under(dir string, folder shell.Word, pattern string) shell.Word {
+	return d.at.from(dir).list(op.List{Folder: folder, Pattern: pattern})
+}
+
 // ReadDir is part of op.Disk.
 func (d Disk) ReadDir(dir string) ([]fs.DirEntry, error) {
 	if d.at.remote != nil {

@@ -100,7 +100,7 @@ func (s Site) Enter(o op.Within) Site {
 	if o.Stdin != nil || o.NoStdin {
 		s.Stdin = o.Stdin
 	}
-	s.root, s.Likely = s.root || o.Root, s.Likely || o.Likely
+	s.root, s.Likely, s.Background = s.root || o.Root, s.Likely || o.Likely, s.Background || o.Background
 	s.everyday = s.everyday || o.Everyday || catalog.EverydayTasks.HasAny(catalog.Pieces(op.Join(o.Called).Text))
 	s.aggravations = slices.Concat(s.aggravations, o.Aggravations, s.aggravationsOf(o.Called))
 	return s

@@ -57,13 +57,31 @@ func (s Site) resolve(word shell.Word, follow bool) file {
 
 // spelledOut returns a word's text with a wildcard for what is not known, if at least its folder is known.
 func spelledOut(word shell.Word) (string, bool) {
-	if under, listed := word.Marked(op.MarkUnder); listed && word.Open && strings.HasPrefix(word.Text, shell.Hole) {
+	if under := listedUnder(word); under != "" && word.Open && strings.HasPrefix(word.Text, shell.Hole) {
 		return under, true
 	}
 	if at := strings.IndexByte(word.Text, '$'); word.Open && at > 0 && !strings.Contains(word.Text[at:], "..") {
 		return word.Text[:at] + "*", true
 	}
 	return word.Text, !word.Open || word.Glob != ""
+}
+
+// listedUnder returns one pattern for all the paths that a word lists, or the empty string.
+func listedUnder(word shell.Word) (pattern string) {
+	for _, mark := range word.Marks {
+		switch {
+		case mark.Kind != op.MarkUnder:
+		case pattern == "":
+			pattern = mark.Name
+		default:
+			folder := filepath.Dir(pattern)
+			for !workspace.Within(mark.Name, folder) && folder != filepath.Dir(folder) {
+				folder = filepath.Dir(folder)
+			}
+			pattern = filepath.Join(folder, "*")
+		}
+	}
+	return pattern
 }
 
 func isStream(text string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 func (s Site) readOp(o op.Read) shell.Word {
@@ -79,6 +80,8 @@ func (s Site) list(o op.List) shell.Word {
 	}
 	if f.real == "" {
 		f.real = f.name
+	} else if !f.pattern && s.Workspace.Look(f.real) == workspace.IsFile {
+		pattern = ""
 	}
 	marks := []shell.Mark{{Kind: op.MarkUnder, Name: filepath.Join(f.real, pattern)}}
 	if o.Tracked {

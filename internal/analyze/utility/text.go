@@ -1,0 +1,210 @@
+package utility
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/shell"
+)
+
+// echo computes its output, since that often becomes a path or a file's content.
+func echo(in op.Invocation) []op.Op {
+	words, escapes := in.Words[1:], false
+	for len(words) > 0 && len(words[0].Text) > 1 && words[0].Text[0] == '-' && strings.Trim(words[0].Text[1:], "neE") == "" {
+		escapes, words = escapes || strings.Contains(words[0].Text, "e"), words[1:]
+	}
+	out := op.Join(words)
+	if escapes {
+		out = unescaped(out)
+	}
+	return op.One(op.Print{Text: out.Plus(shell.Word{Text: "\n"})})
+}
+
+func unescaped(text shell.Word) shell.Word {
+	known := strings.NewReplacer(`\\`, "", `\n`, "", `\t`, "", `\"`, "").Replace(text.Text)
+	text.Text = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(text.Text)
+	text.Open = text.Open || strings.Contains(known, `\`)
+	return text
+}
+
+// printf fills in its format, and uses it again while there are arguments left.
+func printf(in op.Invocation) []op.Op {
+	words := in.Words[1:]
+	if len(words) > 0 && words[0].Text == "--" {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return op.One(op.Inert{})
+	}
+	format, args := unescaped(words[0]), words[1:]
+	out := withText(format, "")
+	for again := true; again && len(out.Text) < shell.MaxText; {
+		left := len(args)
+		out, args = formatted(out, format.Text, args)
+		again = len(args) > 0 && len(args) < left
+	}
+	return op.One(op.Print{Text: out})
+}
+
+func formatted(out shell.Word, format string, args []shell.Word) (_ shell.Word, left []shell.Word) {
+	for {
+		before, after, found := strings.Cut(format, "%")
+		after = strings.TrimLeft(after, "-+ #0123456789.")
+		if out = out.Plus(shell.Word{Text: before}); !found || after == "" {
+			return out, args
+		}
+		switch format = after[1:]; {
+		case after[0] == '%':
+			out = out.Plus(shell.Word{Text: "%"})
+		case len(args) > 0 && after[0] == 'b':
+			out, args = out.Plus(unescaped(args[0])), args[1:]
+		case len(args) > 0:
+			out, args = out.Plus(args[0]), args[1:]
+		}
+	}
+}
+
+// filtered reads files, or else standard input, and yields text that is made from theirs.
+func filtered(in op.Invocation, files []shell.Word) (ops []op.Op) {
+	for _, file := range files {
+		ops = append(ops, op.Read{Path: file, Shows: true, Filters: true})
+	}
+	if len(files) == 0 || in.Stdin != nil {
+		ops = append(ops, op.Print{Text: shell.Opaque(input(in).Marks...)})
+	}
+	return ops
+}
+
+// transformed is filtered for a program that may print anything, so that a list of paths is that no longer.
+func transformed(in op.Invocation, files []shell.Word) []op.Op {
+	if in.Stdin != nil {
+		text := *in.Stdin
+		text.Marks = slices.DeleteFunc(slices.Clone(text.Marks), func(m shell.Mark) bool { return m.Kind == op.MarkUnder })
+		in.Stdin = &text
+	}
+	return filtered(in, files)
+}
+
+// filesOf returns the files that a program prints or lists. Its rule may say files=none, or files=archive.
+func filesOf(in op.Invocation) []shell.Word {
+	switch in.Meaning.Param("files") {
+	case "none":
+		return nil
+	case "archive":
+		return in.All(catalog.Output)
+	}
+	return in.All(catalog.Value)
+}
+
+// printFiles reads a program that prints what it makes of files. With exact=yes and no flags, that is their very text.
+func printFiles(in op.Invocation) []op.Op {
+	files := filesOf(in)
+	if to := in.One(catalog.Output); to.Text != "" && to.Text != "-" && !says(in, "files", "archive") {
+		write := op.Write{Path: to, Content: shell.Opaque(input(in).Marks...)}
+		for _, file := range files {
+			if write.Content = write.Content.Plus(op.ContentOf(file)); file.Text == to.Text {
+				write.Mode = op.Rewrite
+			}
+		}
+		return op.One(write)
+	}
+	if !says(in, "exact", "yes") || len(in.Flags) > 0 {
+		return filtered(in, files)
+	}
+	if len(files) == 0 {
+		files = shell.Words("-")
+	}
+	return each(files, func(file shell.Word) op.Op {
+		if file.Text == "-" {
+			return op.Print{Text: input(in)}
+		}
+		return op.Read{Path: file, Shows: true}
+	})
+}
+
+// list reads a program that learns the names and sizes of files.
+func list(in op.Invocation) (ops []op.Op) {
+	files := filesOf(in)
+	if len(files) == 0 && in.Stdin != nil {
+		return op.One(op.Print{Text: shell.Opaque()})
+	}
+	for _, file := range orHere(files) {
+		ops = append(ops, op.Read{Path: file, Names: true}, op.List{Folder: file, Pattern: "*"})
+	}
+	return ops
+}
+
+// search reads grep and its kin.
+func search(in op.Invocation) (ops []op.Op) {
+	patterns, files := in.All(catalog.Pattern), in.Operands
+	if !in.Is(catalog.Pattern) && len(files) > 0 {
+		patterns, files = files[:1], files[1:]
+	}
+	seeks := strings.Join(shell.Texts(slices.Concat(patterns, in.All(catalog.Selector))), "|")
+	if in.Stdin != nil && len(files) == 0 {
+		if name, _ := in.Stdin.Marked(op.MarkSecret); name == op.Environment && op.SeeksSecrets(seeks) && !in.Has("-c", "-q", "-v") {
+			ops = op.One(op.Act{Act: effect.ReadSecret, Operation: "search", Certainty: effect.Known,
+				Things: []op.Thing{{Kind: effect.Credential, Name: shell.Word{Text: name}, Aliases: append(strings.Split(seeks, "|"), "env")}}})
+		}
+		return append(ops, filtered(in, nil)...)
+	}
+	names := in.Has("-l", "--files")
+	for _, file := range orHere(files) {
+		ops = append(ops, op.Read{Path: file, Seeks: seeks, Names: in.Has("--files"), Shows: !names, Filters: true})
+		if names {
+			ops = append(ops, op.List{Folder: file, Pattern: "*"})
+		}
+	}
+	return ops
+}
+
+// query reads jq and its kin: a filter, then files.
+func query(in op.Invocation) []op.Op {
+	filter, files := shell.Opaque(), in.Operands
+	if !in.Is(catalog.Pattern) && (len(files) > 1 || len(files) == 1 && !in.Is(catalog.InPlace)) {
+		filter, files = files[0], files[1:]
+	}
+	if !in.Is(catalog.InPlace) {
+		return transformed(in, files)
+	}
+	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: filter} })
+}
+
+// pathPart computes a path's last part, its folder, or where it really leads.
+func pathPart(in op.Invocation) []op.Op {
+	given, out := in.Operand(0), shell.Opaque()
+	switch part := in.Meaning.Param("part"); {
+	case given.Open || len(in.Operands) == 0 || in.Has("--relative-to"):
+	case part == "base" && len(in.Operands) <= 2 && len(in.Flags) == 0:
+		out = shell.Word{Text: strings.TrimSuffix(path.Base(given.Text), in.Operand(1).Text)}
+	case len(in.Operands) > 1:
+	case part == "folder":
+		out = shell.Word{Text: path.Dir(strings.TrimSuffix(given.Text, "/"))}
+	case part == "real" && in.Disk.Path(in.Dir, given) != "":
+		out = shell.Word{Text: in.Disk.Path(in.Dir, given)}
+	}
+	return op.One(op.Print{Text: out})
+}
+
+// programText returns the program that sed or awk is given, and the operands that are left.
+func programText(in op.Invocation, operands []shell.Word) (program shell.Word, files []shell.Word) {
+	parts := in.All(catalog.Code)
+	for _, script := range in.All(catalog.Script) {
+		file := in.Disk.Open(in.Dir, script)
+		if file.Err != nil {
+			file.Text = shell.Opaque()
+		}
+		parts = append(parts, file.Text)
+	}
+	if len(parts) == 0 && len(operands) > 0 {
+		parts, operands = operands[:1], operands[1:]
+	}
+	for _, part := range parts {
+		program = program.Plus(part).Plus(shell.Word{Text: "\n"})
+	}
+	return program, operands
+}
