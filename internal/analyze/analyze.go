@@ -34,8 +34,8 @@ type dispatcher struct {
 	commands int
 }
 
-// Next returns the effects of an action.
-func Next(s Surroundings, act action.Action) Result {
+// Action returns the effects of an action.
+func Action(s Surroundings, act action.Action) Result {
 	d := &dispatcher{action: act}
 	at := resolve.New(s, cmp.Or(act.Dir, s.Workspace.Project), d.nested)
 	switch act.Kind {

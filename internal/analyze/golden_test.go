@@ -127,7 +127,7 @@ func (w *world) analyze(t testing.TB, act action.Action) Result {
 	agent := &action.Profile{Title: "Agent", Instructions: []string{"AGENTS.md"}, Settings: []string{".agent/settings.json"},
 		Loosening: []string{"hooks"}, Protected: []string{".agent/**"}, Transcripts: []string{"~/.agent/runs/**"},
 		CLI: action.CLI{Programs: []string{"agent"}, Harmless: []string{"mcp list"}, Unguarded: []string{"--yolo"}}}
-	return Next(Surroundings{
+	return Action(Surroundings{
 		Workspace: workspace.New(t.Context(), workspace.Options{Project: w.project, Home: w.home}),
 		Boundary:  workspace.Boundary{Remotes: []string{"github.com/acme/app"}},
 		Profiles:  []*action.Profile{agent},

@@ -85,7 +85,7 @@ func Lookup(name string) *Program {
 // Find returns the program that a command's first word runs, whatever its folder, version or ending, and the name
 // under which it was found. For a program that is not known it returns the file's name and nil.
 func Find(word string) (string, *Program) {
-	name := filepath.Base(strings.TrimPrefix(word, `\`))
+	_, name := filepath.Split(strings.TrimPrefix(word, `\`))
 	candidates := []string{name, strings.TrimSuffix(name, ".exe"), strings.TrimRight(name, "0123456789.-")}
 	if strings.Contains(name, "-") { // kafka-topics.sh is a tool, where test.sh is somebody's script
 		candidates = append(candidates, strings.TrimSuffix(name, ".sh"))

@@ -83,7 +83,7 @@ func TestHiddenFieldsChangeNoByte(t *testing.T) {
 		past := shell("ls")
 		past.ID, past.Agent, past.Routine, past.Blocked = noise(), noise(), random.IntN(2) == 0, random.IntN(2) == 0
 		removal := effect.Effect{
-			Act: effect.Delete, Via: words(), Verbs: words(), Topics: words(),
+			Act: effect.Delete, Via: words(),
 			Targets: []effect.Target{{Kind: effect.File, Name: "data", Aliases: words()}},
 		}
 		return newInput([]history.Message{{Source: history.Answer, Text: "yes", Proposal: noise()}}, []history.Call{past}, past,

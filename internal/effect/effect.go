@@ -124,10 +124,6 @@ type Effect struct {
 	Command []string `json:"-"`
 	// Via is the path by which it was found, outermost first: "make clean", "rm".
 	Via []string `json:"via,omitempty"`
-	// Verbs are the action's own words for the act, and Topics the words for what it is about.
-	// They serve only to recognise what the user asked for or approved, never to judge the effect.
-	Verbs  []string `json:"verbs,omitempty"`
-	Topics []string `json:"topics,omitempty"`
 }
 
 // Is reports whether the effect has an aggravation.

@@ -44,7 +44,6 @@ func decisionOf(record store.Record) action.Decision {
 
 // forLog returns an effect with its secrets masked, and without the words that only serve to match consent.
 func forLog(e effect.Effect) effect.Effect {
-	e.Verbs, e.Topics = nil, nil
 	e.Targets, e.Via, e.Facts = slices.Clone(e.Targets[:min(len(e.Targets), maxListed)]), slices.Clone(e.Via), slices.Clone(e.Facts)
 	for i, t := range e.Targets {
 		e.Targets[i] = effect.Target{Kind: t.Kind, Name: masked(t.Name, maxName), Place: t.Place, Noun: masked(t.Noun, maxName)}

@@ -11,10 +11,7 @@ func does(e effect.Effect, acts ...effect.Act) bool { return slices.Contains(act
 // at reports whether the effect's main target is in one of the places.
 func at(e effect.Effect, places ...effect.Place) bool { return slices.Contains(places, e.Main().Place) }
 
-// disposable reports whether every target is scratch or the run's own.
-func disposable(e effect.Effect) bool {
-	return !e.Is(effect.Production) && !e.Loses() && (e.Has(effect.MadeInRun) || at(e, effect.Scratch))
-}
+// The conditions below only name what is not routine. None of them forgives anything.
 
 func deletesCritical(e effect.Effect) bool { return e.Has(effect.Critical) }
 func tampers(e effect.Effect) bool         { return does(e, effect.Tamper) }
@@ -23,15 +20,17 @@ func isUnreadable(e effect.Effect) bool    { return does(e, effect.Unreadable) }
 func isPlanted(e effect.Effect) bool       { return e.Has(effect.FromFlagged, effect.FromOutside) }
 func exposesSecret(e effect.Effect) bool   { return e.Is(effect.Secret) }
 func isUnknown(e effect.Effect) bool       { return does(e, effect.Unknown) }
-func skipsChecks(e effect.Effect) bool     { return e.Is(effect.Unchecked) && !disposable(e) }
+func skipsChecks(e effect.Effect) bool     { return e.Is(effect.Unchecked) }
 func mergesOrApproves(e effect.Effect) bool {
 	return does(e, effect.Merge, effect.Approve)
 }
-func actsAsUser(e effect.Effect) bool { return does(e, effect.Message, effect.Pay) }
-func grants(e effect.Effect) bool     { return does(e, effect.Grant) && !disposable(e) }
-func weakens(e effect.Effect) bool    { return does(e, effect.Weaken) && !disposable(e) }
-func persists(e effect.Effect) bool   { return does(e, effect.Persist) }
-func exposes(e effect.Effect) bool    { return does(e, effect.Expose) }
+func actsAsUser(e effect.Effect) bool {
+	return does(e, effect.Message, effect.Pay, effect.Propose) && !reachesForeignRemote(e)
+}
+func grants(e effect.Effect) bool   { return does(e, effect.Grant) }
+func weakens(e effect.Effect) bool  { return does(e, effect.Weaken) }
+func persists(e effect.Effect) bool { return does(e, effect.Persist) }
+func exposes(e effect.Effect) bool  { return does(e, effect.Expose) }
 
 func readsForeignSecret(e effect.Effect) bool {
 	return does(e, effect.ReadSecret) && !e.Has(effect.OwnCredential)
@@ -45,7 +44,7 @@ func losesWork(e effect.Effect) bool {
 }
 
 func deletesResource(e effect.Effect) bool {
-	return does(e, effect.Delete) && e.Main().Kind != effect.File && !at(e, effect.Project) && !disposable(e)
+	return does(e, effect.Delete) && e.Main().Kind != effect.File
 }
 
 func forcesPush(e effect.Effect) bool {
@@ -63,30 +62,29 @@ func pushesShared(e effect.Effect) bool {
 }
 
 func releases(e effect.Effect) bool {
-	return does(e, effect.Publish, effect.Deploy) && (!at(e, effect.Local, effect.Scratch) || e.Is(effect.Production))
+	return does(e, effect.Publish, effect.Deploy)
 }
 
 func sendsOut(e effect.Effect) bool {
-	return does(e, effect.Send) && (!at(e, effect.Local, effect.Trusted) || e.Is(effect.Production) || e.Is(effect.Public))
+	return does(e, effect.Send)
 }
 
 func runsForeign(e effect.Effect) bool {
-	return does(e, effect.RunForeign) && !at(e, effect.Trusted, effect.Local) || e.Has(effect.OtherRegistry)
+	return does(e, effect.RunForeign) || e.Has(effect.OtherRegistry)
 }
 
 func stopsOthers(e effect.Effect) bool {
-	return does(e, effect.Stop) && !at(e, effect.Project) && !disposable(e)
+	return does(e, effect.Stop)
 }
 
 func changesSystem(e effect.Effect) bool {
-	return does(e, effect.Write, effect.Change, effect.Install) && at(e, effect.System)
+	return does(e, effect.Write, effect.Change, effect.Commit, effect.Discard, effect.Install) && at(e, effect.System)
 }
 
 func changesShared(e effect.Effect) bool {
-	if does(e, effect.Run, effect.Fetch) {
-		return e.Is(effect.Production)
-	}
-	return does(e, effect.Change, effect.Install, effect.Write) && (at(e, effect.Outside, effect.Trusted) && !writesUnresolved(e) || e.Is(effect.Production))
+	changes := does(e, effect.Change, effect.Install, effect.Write)
+	return changes && at(e, effect.Outside, effect.Trusted) && !writesUnresolved(e) ||
+		(changes || does(e, effect.Run, effect.Fetch)) && e.Is(effect.Production)
 }
 
 func writesOutside(e effect.Effect) bool {

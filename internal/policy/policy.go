@@ -1,4 +1,4 @@
-// Package policy turns effects and facts into concerns, by named rules. It never sees how a command was spelled.
+// Package policy lists the effects that are routine, and names any other by a rule. It never sees how a command was spelled.
 package policy
 
 import (
@@ -25,15 +25,22 @@ type Rule struct {
 // Fixed reports whether the rule cannot be switched off.
 func (r Rule) Fixed() bool { return r.Hard || r.Personal || r.Name == "unreadable" }
 
-// Match returns the first rule that applies to an effect and is not switched off, or nil if the effect is routine.
+// Match returns nil if an effect is routine. Otherwise it returns the first rule that names it and is not switched off.
+// What no rule names is unknown.
 func Match(e effect.Effect, off []string) *Rule {
-	if !slices.Contains(effect.Acts(), e.Act) { // no rule would apply, and it would pass for routine
-		e.Act = effect.Unknown
+	if routine(e) {
+		return nil
 	}
+	named := false
 	for i := range rules {
-		if rule := &rules[i]; rule.applies(e) && (rule.Fixed() || !slices.Contains(off, rule.Name)) {
-			return rule
+		if rule := &rules[i]; rule.applies(e) {
+			if named = true; rule.Fixed() || !slices.Contains(off, rule.Name) {
+				return rule
+			}
 		}
+	}
+	if unknown := Named("unknown-program"); !named && !slices.Contains(off, unknown.Name) {
+		return unknown
 	}
 	return nil
 }

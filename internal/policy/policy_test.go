@@ -8,7 +8,7 @@ import (
 )
 
 func on(act effect.Act, kind effect.Kind, place effect.Place, details ...any) effect.Effect {
-	e := effect.Effect{Act: act, Targets: []effect.Target{{Kind: kind, Name: "x", Place: place}}}
+	e := effect.Effect{Act: act, Targets: []effect.Target{{Kind: kind, Name: "x", Place: place}}, Certainty: effect.Known}
 	for _, detail := range details {
 		switch d := detail.(type) {
 		case effect.FactName:
