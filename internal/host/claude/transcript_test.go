@@ -1,6 +1,7 @@
 package claude_test
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -66,6 +67,25 @@ var transcripts = map[string]struct{ text, want string }{
 	"answer by a hook":     {asks + result(`"content":""}`, answered+byHook), "unapproved t1"},
 	"answer with no ask":   {result(`"content":""}`, answered), ""},
 	"long prose":           {says(strings.Repeat("é", 2000)+".") + user("yes", human), "typed yes [" + strings.Repeat("é", history.MaxProposal/2-1) + ".]"},
+}
+
+func TestAPlanCountsOnlyAsThePersonSawIt(t *testing.T) {
+	const plan = "1. Delete legacy/"
+	proposes := assistant(`{"type":"tool_use","id":"t1","name":"ExitPlanMode","input":{}}`)
+	for name, test := range map[string]struct{ call, source, shown, want string }{
+		"by the person":     {proposes, "user_temporary", plan, "approved t1|plan  [" + plan + "]"},
+		"by a hook":         {proposes, "hook", plan, "unapproved t1"},
+		"changed since":     {proposes, "user_temporary", "1. Read legacy/", "approved t1"},
+		"from another tool": {"", "user_temporary", plan, "approved t1"},
+	} {
+		marks := fmt.Sprintf(`,"toolUseResult":{"plan":%q},"permissionDecision":{"decision":"accept","source":%q,"shownPlanDigest":"%x"}`,
+			plan, test.source, sha256.Sum256([]byte(test.shown)))
+		m := newMachine(t)
+		m.record(test.call + result(`"content":""}`, marks))
+		if got := describe(m.readOn(new(history.Cursor))); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
 }
 
 func describe(entries []history.Entry) string {
