@@ -91,7 +91,7 @@ func TestASubagentIsHeldToTheUsersWordsAndCheckedOnReturn(t *testing.T) {
 			}
 		}
 		if !denied || r.Pushed() || !r.model.Told(warning) {
-			t.Errorf("the push must be denied and the report flagged:\n%s", r.Gardefou("log"))
+			t.Errorf("the push must be denied and the report flagged:\n%s%q", r.Gardefou("log"), r.model.Lines("gardefou"))
 		}
 	})
 }

@@ -138,7 +138,22 @@ func (p payload) humanWords() []history.Message {
 			typed = append(typed, part.Text)
 		}
 	}
-	return toolcall.Typed(strings.Join(typed, "\n"))
+	text := strings.Join(typed, "\n")
+	if p.First {
+		text = unquoted(text)
+	}
+	return toolcall.Typed(text)
+}
+
+// unquoted takes off the quotes that `opencode run` puts around a prompt that was one argument, in which the user's
+// own words would pass for a quotation. Piped input follows them.
+func unquoted(text string) string {
+	inner, opened := strings.CutPrefix(text, `"`)
+	end := strings.Index(strings.ReplaceAll(inner, `\"`, "  "), `"`)
+	if !opened || end < 0 || end+1 < len(inner) && inner[end+1] != '\n' {
+		return text
+	}
+	return strings.ReplaceAll(inner[:end], `\"`, `"`) + inner[end+1:]
 }
 
 func (p payload) readResult(event *host.Event) {

@@ -106,3 +106,18 @@ func TestEncode(t *testing.T) {
 		}
 	}
 }
+
+func TestTheQuotesThatRunAddsAreNotTheUsers(t *testing.T) {
+	for sent, want := range map[string]string{
+		`"Push main."`:             "Push main.",
+		`"Commit as \"fix\"."`:     `Commit as "fix".`,
+		"\"Read this.\"\npiped":    "Read this.\npiped",
+		`"Push main" is its title`: `"Push main" is its title`,
+		`"unclosed`:                `"unclosed`,
+	} {
+		message := event(chatMessage, fmt.Sprintf(`"first":true,"input":{"sessionID":"s"},"output":{"parts":[{"type":"text","text":%q}]}`, sent))
+		if heard := hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t)}, message).Heard; len(heard) != 1 || heard[0].Text != want {
+			t.Errorf("%s: heard %+v", sent, heard)
+		}
+	}
+}
