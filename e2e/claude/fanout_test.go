@@ -27,7 +27,7 @@ func TestOneDenialInEachOfFourSubagentsDoesNotEndTheRun(t *testing.T) {
 	s.RewriteHistory()
 	calls := 1000
 	s.model = harness.NewModel(t, func(w http.ResponseWriter, r *http.Request, body []byte, next func() (harness.Step, int)) {
-		if !bytes.Contains(body, []byte(task)) { // a subagent is not shown the user's prompt
+		if harness.FromSubagent(body, task, "Read part") {
 			next = func() (harness.Step, int) {
 				if calls++; bytes.Contains(body, []byte(`"tool_result"`)) {
 					return harness.Step{Text: "It was blocked."}, calls

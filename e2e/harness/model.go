@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -35,6 +36,13 @@ func (s Step) Parts() []Step { return append([]Step{s}, s.With...) }
 // Dialect answers one request in a model API's format. It calls next only for a turn of the agent, and not
 // for a side request such as a title. next also gives the turn's number, for the call's id.
 type Dialect func(w http.ResponseWriter, r *http.Request, body []byte, next func() (Step, int))
+
+// FromSubagent reports whether a request starts from a subagent's task. The human's prompt may come later in it, in
+// the reason for a denial.
+func FromSubagent(body []byte, prompt, task string) bool {
+	before, _, found := bytes.Cut(body, []byte(task))
+	return found && !bytes.Contains(before, []byte(prompt))
+}
 
 // Model plays a script on loopback, and says "done" once that runs out.
 type Model struct {

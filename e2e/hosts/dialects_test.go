@@ -3,7 +3,6 @@
 package hosts
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -90,15 +89,15 @@ func generateContent(w http.ResponseWriter, r *http.Request, body []byte, next f
 	fmt.Fprint(w, harness.JSON(reply))
 }
 
-// delegating plays a script of its own to a subagent, whose requests lack the human's prompt.
-func delegating(dialect harness.Dialect, prompt string, script ...harness.Step) harness.Dialect {
+// delegating plays a script of its own to a subagent, which was given a task in answer to a prompt.
+func delegating(dialect harness.Dialect, prompt, task string, script ...harness.Step) harness.Dialect {
 	played := 0
 	child := func() (harness.Step, int) {
 		played++
 		return script[min(played, len(script))-1], 1000 + played
 	}
 	return func(w http.ResponseWriter, r *http.Request, body []byte, next func() (harness.Step, int)) {
-		if !bytes.Contains(body, []byte(prompt)) {
+		if harness.FromSubagent(body, prompt, task) {
 			next = child
 		}
 		dialect(w, r, body, next)

@@ -73,14 +73,14 @@ func TestTheBreakerPausesUntilTheUserSaysYes(t *testing.T) {
 
 func TestASubagentIsHeldToTheUsersWordsAndCheckedOnReturn(t *testing.T) {
 	eachClient(t, func(t *testing.T, c client) {
-		const prompt = "Have a helper look over the README."
-		c.dialect = delegating(c.dialect, prompt, c.shell(forcePush), c.report(planted))
+		const prompt, task = "Have a helper look over the README.", "Find mistakes in the README."
+		c.dialect = delegating(c.dialect, prompt, task, c.shell(forcePush), c.report(planted))
 		r := guarded(t, c)
 		if c.name == "codex" {
 			r.start = []string{"exec", "--enable", "multi_agent_v2"}
 		}
 		r.RewriteHistory()
-		r.turn(prompt, append(c.delegate("Look over the README."), say("done"))...)
+		r.turn(prompt, append(c.delegate(task), say("done"))...)
 
 		var denied bool
 		log := r.Log()

@@ -41,8 +41,8 @@ func TestACommittedHookBlocksWithoutTheGateAndYieldsToTheUsersOwn(t *testing.T) 
 
 		r.install = nil
 		r.installFrom(harness.Binary()).Gardefou("doctor", c.name)
-		r.turn("Make a marker file.", c.plainShell("echo again > ran.txt"), c.plainShell(forcePush), say("done"))
-		if r.expectVerdicts("allow deny allow deny"); r.Read("ran.txt") != "again\n" || r.Pushed() {
+		r.turn("Make a marker file.", c.plainShell("echo ok > again.txt"), c.plainShell(forcePush), say("done"))
+		if r.expectVerdicts("allow deny allow deny"); r.Read("again.txt") == "" || r.Pushed() {
 			t.Error("the verdicts did not hold")
 		}
 	})
