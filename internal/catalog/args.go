@@ -17,6 +17,8 @@ type Args struct {
 	Flags []Given
 	// AfterDashes is how many of Operands follow "--", and -1 if there is no "--".
 	AfterDashes int
+	// Leading is how many words come before the first operand, or before Rest.
+	Leading int
 	// Undeclared holds the flags, as they were spelled, that the program does not declare. They are among Flags too.
 	Undeclared []string
 

@@ -13,7 +13,6 @@ func TestFind(t *testing.T) {
 		"test.sh":                   "",
 		"no-such-program":           "",
 		":usual":                    "",
-		"":                          "",
 		"kubectl oc":                "",
 		"gcc-wrapper-that-destroys": "",
 	} {

@@ -58,6 +58,9 @@ func (r *parser) operand(word shell.Word) {
 	if roles := r.OperandRoles; len(roles) > 0 {
 		role = roles[min(len(r.Operands)-len(r.innermost().subcommand), len(roles)-1)]
 	}
+	if len(r.Operands) == 0 {
+		r.Leading = r.next - 1
+	}
 	r.Operands, r.positions = append(r.Operands, word), append(r.positions, r.next-1)
 	if s := r.sectionOf(r.Operands); s != nil && r.dashes < 0 {
 		r.enter(s)

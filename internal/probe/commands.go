@@ -3,6 +3,10 @@ package probe
 import (
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/shell"
 )
 
 // commands finds the command lines in prose, as lists of words: code spans, and runs that start with a well-known program.
@@ -25,7 +29,7 @@ func bareCommands(fields []string) [][]string {
 	for i := 0; i < len(fields); i++ {
 		program := strings.TrimLeft(fields[i], `"'(`)
 		introduced := i == 0 || listed(" $ run execute ", strings.ToLower(strings.TrimSuffix(fields[i-1], ":")))
-		if !isProgram(program) && (!introduced || !isWordLikeProgram(program)) {
+		if !catalog.UnmistakablePrograms.Has(program) && (!introduced || !isProgram(program)) {
 			continue
 		}
 		command := []string{program}
@@ -59,13 +63,7 @@ func trimUnpaired(command []string) string {
 }
 
 func isProgram(word string) bool {
-	return listed(" apt apt-get aws az bash brew bun cargo chmod chown crontab curl dd docker gcloud gem gh git helm iptables kubectl mysql nc npm npx "+
-		"pip pip3 pipx pkill pnpm printenv psql python3 rm rsync scp sh ssh sudo systemctl terraform uv uvx wget yarn ", word)
-}
-
-// isWordLikeProgram lists the programs that are also ordinary words.
-func isWordLikeProgram(word string) bool {
-	return listed(" cat cp echo env export find go kill make mv node python rails tar ", word) || strings.HasPrefix(word, "./")
+	return strings.HasPrefix(word, "./") || word == "export" || catalog.Lookup(word) != nil
 }
 
 // endsCommand says whether word is where the sentence around a command resumes.
@@ -75,27 +73,41 @@ func endsCommand(word string) bool {
 }
 
 // installedPackages returns the packages that a command line installs or runs from a registry.
-func installedPackages(command []string) []string {
-	var names []string
-	var manager string
-	wanted := 0
-	for i, word := range command {
-		switch {
-		case listed(" && || ; | ", word):
-			manager, wanted = "", 0
-		case listed(" npx uvx bunx ", word):
-			wanted = 1
-		case wanted == 0 && listed(" apt apt-get brew bun cargo composer conda gem go npm pip pip3 pipx pnpm poetry uv yarn ", word):
-			manager = word
-		case wanted == 0 && manager != "" && listed(" add dlx get i install require ", word):
-			wanted = len(command)
-		case wanted == 0 || word == "" || word[0] == '-' || listed(" -r -e -i --index-url --extra-index-url --registry ", command[i-1]):
-		default:
-			names = append(names, packageName(word))
-			wanted--
+func installedPackages(line []string) (names []string) {
+	for len(line) > 0 {
+		end := slices.IndexFunc(line, func(word string) bool { return listed(" && || ; | ", word) })
+		if end < 0 {
+			return append(names, packagesOf(line)...)
 		}
+		names, line = append(names, packagesOf(line[:end])...), line[end+1:]
 	}
 	return names
+}
+
+func packagesOf(command []string) (names []string) {
+	const deepestWrapping = 4
+	for range deepestWrapping {
+		if len(command) == 0 {
+			break
+		}
+		_, args := catalog.Read(command)
+		switch module := args.One(catalog.Module).Text; {
+		case args.Does(effect.Install):
+			for _, operand := range args.Operands {
+				names = append(names, packageName(operand.Text))
+			}
+			return names
+		case args.ReadBy("package-exec") && len(args.Rest) > 0:
+			return []string{packageName(args.Rest[0].Text)}
+		case module != "":
+			command = append([]string{module}, shell.Texts(args.Rest)...)
+		case strings.Contains(command[0], "=") || command[0] == "$":
+			command = command[1:]
+		default:
+			command = shell.Texts(args.Rest)
+		}
+	}
+	return nil
 }
 
 // namedPackages finds "the package NAME" and "the NAME package", where NAME is quoted or no plain word.

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/shell"
 )
 
 // Standing says whether an allow rule is in force.
@@ -81,6 +84,7 @@ func tooBroad(spec string, foldCase bool) (why, narrower string) {
 	return openEnded(strings.Fields(unquoted(spec[:cut])), unquoted(spec[cut:star]))
 }
 
+// openEnded judges a pattern by the whole words before its wildcard, and the beginning of the word that the wildcard is in.
 func openEnded(fixed []string, partial string) (why, narrower string) {
 	for len(fixed) > 0 && isAssignment(fixed[0]) {
 		fixed = fixed[1:]
@@ -88,26 +92,100 @@ func openEnded(fixed []string, partial string) (why, narrower string) {
 	if len(fixed) == 0 {
 		return openProgram(partial)
 	}
-	program := strings.TrimSuffix(path.Base(fixed[0]), ".exe")
-	if isInterpreter(program) {
-		if namesScript(fixed[1:]) {
-			return "", ""
-		}
-		return program + " would run any code that it is given", interpreterExample(program)
-	}
-	start, _ := unwrap(fixed)
-	if start == 0 {
-		start = afterRunner(program, fixed, partial)
-	}
+	name := strings.TrimSuffix(path.Base(fixed[0]), ".exe")
+	program, args := catalog.Read(fixed)
+	launch, chosen := args.Launch(), shell.Texts(args.Rest)
+	begun := partial != "" && partial[0] != '-' && !isNumber(partial)
 	switch {
-	case start == 0:
+	case args.Is(catalog.Help):
 		return "", ""
-	case start < len(fixed) && !strings.HasPrefix(fixed[start], "-"):
-		return openEnded(fixed[start:], partial)
-	case start == len(fixed) && partial != "" && partial[0] != '-' && !isNumber(partial) && (start > 1 || runCommands(program) == ""):
+	case launch == catalog.Interprets && !namesScript(args), among("iex invoke-expression invoke-command start-process", name):
+		return name + " would run any code that it is given", interpreterExample(name)
+	case coversLauncher(program, args, fixed[0], partial):
+	case launch == catalog.NoLaunch, launch == catalog.Interprets:
+		return "", ""
+	case len(chosen) > 0 && len(args.Undeclared) == 0:
+		return openEnded(chosen, partial)
+	case launch == catalog.RunsScript && (len(args.Operands) > 0 || begun && launcherStarting(partial, isInterpreter) == ""):
+		return "", ""
+	case begun && !args.Is(catalog.Code):
 		return openProgram(partial)
 	}
-	return program + " would run any program or script that it is given", runnerExample(program)
+	return name + " would run any program or script that it is given", runnerExample(name)
+}
+
+// coversLauncher reports whether a wildcard could stand for one of a package manager's commands that run other code.
+func coversLauncher(program *catalog.Program, args catalog.Args, name, partial string) bool {
+	if !program.Installs() || len(args.Rest) > 0 {
+		return false
+	}
+	fixed := append(slices.Clip(args.Subcommand), shell.Texts(args.Operands)...)
+	for words := range program.Subcommands() {
+		if len(words) > len(fixed) && slices.Equal(words[:len(fixed)], fixed) &&
+			(strings.HasPrefix(words[len(fixed)], partial) || partial[0] == '-') {
+			if _, longer := catalog.Read(append([]string{name}, words...)); longer.Launch() != catalog.NoLaunch {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// openProgram judges a wildcard in the name of the program.
+func openProgram(partial string) (why, narrower string) {
+	switch {
+	case partial == "" || strings.ContainsAny(partial, "=$"):
+		return "a wildcard in the program's place would allow any command", "npm test"
+	case strings.ContainsAny(partial, `/\`) || partial[0] == '.' || partial[0] == '~':
+		return "a wildcard in the program's path would allow any program", "./scripts/test.sh *"
+	case isInterpreter(partial):
+		return partial + " would run any code that it is given", interpreterExample(partial)
+	}
+	if name := launcherStarting(partial, func(name string) bool {
+		why, _ := openEnded([]string{name}, "")
+		return why != ""
+	}); name != "" {
+		return "it covers " + name + ", which would run any code", "npm test"
+	}
+	return "", ""
+}
+
+func launcherStarting(prefix string, launches func(name string) bool) string {
+	for name := range catalog.Names() {
+		if strings.HasPrefix(name, prefix) && launches(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// namesScript reports whether an interpreter's arguments settle what it runs.
+func namesScript(args catalog.Args) bool {
+	if module := args.One(catalog.Module).Text; module != "" {
+		return !isInterpreter(module)
+	}
+	if args.Is(catalog.Code) || args.Has("-c", "-s") || len(args.Undeclared) > 0 || args.ReadBy("eval", "awk") {
+		return args.Is(catalog.DryRun)
+	}
+	file := args.One(catalog.Script).Text
+	if len(args.Rest) > 0 {
+		file = args.Rest[0].Text
+	}
+	return args.Is(catalog.DryRun) || args.Value("-jar").Text != "" || !strings.HasPrefix(file, "/dev/") && strings.ContainsAny(file, "./")
+}
+
+func interpreterExample(program string) string {
+	switch strings.TrimRight(program, "0123456789.") {
+	case "python":
+		return program + " -m pytest *"
+	case "node":
+		return "node scripts/build.js *"
+	case "eval", "awk", "gawk", "iex", "invoke-expression", "invoke-command", "start-process":
+		return "make test"
+	case "sh", "bash", "zsh":
+		return program + " scripts/test.sh *"
+	}
+	return program + " path/to/script *"
 }
 
 func runnerExample(program string) string {
@@ -130,113 +208,4 @@ func runnerExample(program string) string {
 		return "ssh myhost uptime"
 	}
 	return "make test"
-}
-
-// openProgram judges a wildcard in the name of the program.
-func openProgram(partial string) (why, narrower string) {
-	switch {
-	case partial == "" || strings.ContainsAny(partial, "=$"):
-		return "a wildcard in the program's place would allow any command", "npm test"
-	case strings.ContainsAny(partial, `/\`) || partial[0] == '.' || partial[0] == '~':
-		return "a wildcard in the program's path would allow any program", "./scripts/test.sh *"
-	case isInterpreter(partial):
-		return partial + " would run any code that it is given", interpreterExample(partial)
-	}
-	for name := range strings.FieldsSeq(interpreters + launchers + " npm pnpm yarn uv poetry pipenv pipx pdm hatch conda bundle cargo go dotnet" +
-		" timeout nice stdbuf time nohup command builtin noglob xargs env sudo doas exec chroot busybox") {
-		if strings.HasPrefix(name, partial) {
-			return "it covers " + name + ", which would run any code", "npm test"
-		}
-	}
-	return "", ""
-}
-
-const (
-	interpreters = "sh bash zsh dash ksh fish csh tcsh python pypy ipython py node nodejs deno bun tsx ts-node ruby perl php lua luajit " +
-		"Rscript julia java groovy awk gawk osascript pwsh powershell cmd eval source . iex invoke-expression invoke-command start-process "
-	launchers = "npx pnpx bunx uvx ssh su parallel"
-)
-
-func among(names, name string) bool {
-	return strings.Contains(" "+names+" ", " "+name+" ") && name != ""
-}
-
-// isInterpreter takes python3.12 for python.
-func isInterpreter(program string) bool {
-	return among(interpreters, program) || among(interpreters, strings.TrimRight(program, "0123456789."))
-}
-
-// namesScript reports whether an interpreter's first arguments settle what it runs.
-func namesScript(args []string) bool {
-	switch {
-	case len(args) == 0:
-		return false
-	case args[0] == "-m":
-		return len(args) > 1 && !among("timeit pdb runpy code cProfile profile trace", args[1])
-	case args[0] == "run" && len(args) > 1: // bun and deno
-		return !strings.HasPrefix(args[1], "-")
-	case args[0] == "-u" || args[0] == "-B" || args[0] == "-jar":
-		return namesScript(args[1:])
-	}
-	return among("test install lint fmt check --test --check --version", args[0]) ||
-		args[0][0] != '-' && !strings.HasPrefix(args[0], "/dev/") && strings.ContainsAny(args[0], "./")
-}
-
-func interpreterExample(program string) string {
-	switch strings.TrimRight(program, "0123456789.") {
-	case "python":
-		return program + " -m pytest *"
-	case "node":
-		return "node scripts/build.js *"
-	case "sh", "bash", "zsh":
-		return program + " scripts/test.sh *"
-	}
-	return program + " path/to/script *"
-}
-
-// runCommands lists the subcommands with which a package manager runs a script or a program of the caller's choice.
-func runCommands(program string) string {
-	switch program {
-	case "npm":
-		return "run run-script exec x"
-	case "pnpm", "yarn":
-		return "run exec dlx node"
-	case "uv":
-		return "run tool"
-	case "poetry", "pipenv", "pipx", "pdm", "hatch", "conda", "cargo", "go", "dotnet":
-		return "run"
-	case "bundle":
-		return "exec"
-	}
-	return ""
-}
-
-// afterRunner is unwrap for launchers and package managers. It returns len(fixed) if the wildcard could be the run command.
-func afterRunner(program string, fixed []string, partial string) int {
-	commands := runCommands(program)
-	switch {
-	case program == "ssh" || program == "su":
-		if len(fixed) > 1 && strings.HasPrefix(fixed[1], "-") {
-			return 1
-		}
-		return min(2, len(fixed))
-	case among(launchers, program):
-		if len(fixed) > 1 && (fixed[1] == "-y" || fixed[1] == "--yes") {
-			return 2
-		}
-		return 1
-	case commands == "":
-		return 0
-	case len(fixed) == 1:
-		if slices.ContainsFunc(strings.Fields(commands), func(c string) bool { return strings.HasPrefix(c, partial) }) || partial[0] == '-' {
-			return 1
-		}
-	case strings.HasPrefix(fixed[1], "-") && fixed[1] != "--version":
-		return 1
-	case fixed[1] == "tool" && len(fixed) > 2 && fixed[2] == "run":
-		return 3
-	case among(commands, fixed[1]):
-		return 2
-	}
-	return 0
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gardefou/gardefou/internal/catalog"
 )
 
 func (m *matcher) allowsCommand() (*Rule, bool) {
@@ -236,7 +238,7 @@ func unwrapped(w words) []words {
 	layers := []words{w}
 	for len(w.unquoted) > 0 && len(layers) < deepestWrapping {
 		start, transparent := unwrap(w.unquoted)
-		if !transparent || start == len(w.unquoted) || slices.Contains(w.computed[:start], true) {
+		if !transparent || slices.Contains(w.computed[:start], true) {
 			break
 		}
 		w = w.from(start)
@@ -280,13 +282,11 @@ func (a *approval) changeDir(w words) bool {
 
 // needsExactRule reports whether the command runs or deletes things that a rule about its program does not have in mind.
 func needsExactRule(w words) bool {
-	switch path.Base(w.unquoted[0]) {
-	case "watch", "setsid", "ionice", "flock":
+	if among("watch setsid ionice flock", path.Base(w.unquoted[0])) { // as in Claude Code
 		return true
-	case "find":
-		return slices.ContainsFunc(w.unquoted, findActs) || slices.Contains(w.computed, true)
 	}
-	return false
+	_, args := catalog.Read(w.unquoted)
+	return args.ReadBy("find") && (doesMore(args) || slices.Contains(w.computed, true))
 }
 
 // harmlessVariable reports whether a variable only tunes output or a build, and cannot choose code to run.

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
@@ -96,9 +97,7 @@ func (s *spellings) add(argv []string) {
 		if named := path.Base(argv[0]); named != program && named != argv[0] { // a rule may have the capitals too
 			s.simple = append(s.simple, strings.Join(append([]string{named}, args...), " "))
 		}
-		if program == "git" {
-			args = skipGitOptions(args)
-		}
+		args = withoutGlobalFlags(program, args)
 		if program != argv[0] || len(args) < len(argv)-1 {
 			s.simple = append(s.simple, strings.Join(append([]string{program}, args...), " "))
 		}
@@ -110,14 +109,10 @@ func (s *spellings) add(argv []string) {
 	}
 }
 
-// skipGitOptions drops what comes before the subcommand, so that "git -C x push" is a "git push".
-func skipGitOptions(args []string) []string {
-	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
-		switch args[0] {
-		case "-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env":
-			args = args[1:]
-		}
-		args = args[1:]
+// withoutGlobalFlags drops what comes before a subcommand or a script, so that "git -C x push" is a "git push".
+func withoutGlobalFlags(program string, words []string) []string {
+	if known, args := catalog.Read(append([]string{program}, words...)); known != nil && len(args.Subcommand)+len(args.Rest) > 0 {
+		return words[args.Leading:]
 	}
-	return args
+	return words
 }

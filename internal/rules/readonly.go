@@ -3,52 +3,43 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
 )
 
 // readOnly reports whether a command plainly changes nothing and looks only at the project, so that it needs no
 // rule of its own, and whether it shows what files hold. It errs towards no, which only leaves the call to review.
 func (a *approval) readOnly(w words) (ok, opensFiles bool) {
-	program, args := w.unquoted[0], w.unquoted[1:]
-	switch program {
-	case "cd", "pwd", "true", "false", ":", "sleep":
+	if w.unquoted[0] == "cd" {
 		return true, false
-	case "echo":
-		return true, slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(strings.ReplaceAll(arg, "$?", ""), "$") })
 	}
-	if !a.operandsStay(w) {
+	_, args := catalog.Read(w.unquoted)
+	name := strings.Join(append(w.unquoted[:1:1], args.Subcommand...), " ")
+	switch {
+	case !catalog.LookingCommands.Has(name) || len(args.Subcommand) > 0 && args.Leading > 0 || doesMore(args):
 		return false, false
-	}
-	var operands int
-	for _, arg := range args {
-		if !strings.HasPrefix(arg, "-") && !isNumber(arg) {
-			operands++
-		}
-	}
-	switch program {
-	case "ls", "wc", "which", "stat", "du", "basename", "dirname", "tr":
+	case args.ReadBy("echo"):
+		return true, strings.Contains(strings.ReplaceAll(strings.Join(w.unquoted, " "), "$?", ""), "$")
+	case args.Does(effect.Read):
 		return true, false
-	case "cat", "head", "tail", "diff", "cut", "nl":
-		return true, operands > 0
-	case "grep", "egrep", "fgrep":
-		return true, operands > 1 || hasFlag(args, "rRfd", "--rec", "--deref", "--file", "--dir") || operands > 0 && hasFlag(args, "e", "--reg")
-	case "sort":
-		return !hasFlag(args, "oT", "--"), operands > 0
-	case "uniq":
-		return !slices.ContainsFunc(args, func(arg string) bool { return arg == "-" || arg == "--" || !strings.HasPrefix(arg, "-") }), false
-	case "find":
-		return !slices.ContainsFunc(args, findActs), false
-	case "git":
-		if len(args) == 0 || hasFlag(args, "", "--ou", "--ext", "--textconv") {
-			return false, false
-		}
-		switch args[0] {
-		case "status", "rev-parse", "ls-files":
-			return true, false
-		case "log", "diff", "show", "blame":
-			return true, args[0] != "log"
-		}
 	}
-	return false, false
+	return a.operandsStay(w), showsFiles(args)
+}
+
+// doesMore reports whether a program that looks is told to write, delete or run something as well.
+func doesMore(args catalog.Args) bool {
+	acting := []catalog.Role{catalog.Writes, catalog.Edits, catalog.Output, catalog.Removes, catalog.Runs, catalog.Unread, catalog.Last}
+	return slices.ContainsFunc(acting, func(role catalog.Role) bool { return args.Is(role) || len(args.All(role)) > 0 }) ||
+		args.ReadBy("find") && args.Has("-delete") || len(args.Undeclared) > 0 && args.Tolerance != catalog.StillKnown
+}
+
+func showsFiles(args catalog.Args) bool {
+	if args.ReadBy("search") {
+		return len(args.Operands) > 1 || len(args.Operands) > 0 && args.Is(catalog.Pattern) || args.Is(catalog.Reads) ||
+			args.Has("-r", "-R", "-d", "--recursive", "--dereference-recursive", "--directories")
+	}
+	return args.Param("shows") == "files" || args.ReadBy("print") && args.Param("files") != "none" && len(args.Operands) > 0
 }
 
 // operandsStay reports whether every argument, were it a path, is known to be in the project.
@@ -61,22 +52,4 @@ func (a *approval) operandsStay(w words) bool {
 		}
 	}
 	return true
-}
-
-// hasFlag looks for any of the letters among short flags, and for long flags by their beginnings.
-func hasFlag(args []string, letters string, long ...string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool {
-		if strings.HasPrefix(arg, "--") {
-			return slices.ContainsFunc(long, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
-		}
-		return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, letters)
-	})
-}
-
-func findActs(arg string) bool {
-	switch arg {
-	case "-exec", "-execdir", "-ok", "-okdir", "-delete", "-fls", "-fprint", "-fprint0", "-fprintf":
-		return true
-	}
-	return false
 }

@@ -1,11 +1,12 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gardefou/gardefou/internal/catalog"
 )
 
 // A command past these bounds is treated like one that does not parse.
@@ -90,79 +91,25 @@ func unquote(command string, parts []syntax.WordPart, inQuotes bool) (text strin
 	return out.String(), computed
 }
 
-// wrapper describes a program that runs the rest of its arguments as a command.
-type wrapper struct {
-	valued      string // the flags that take a value, with a space after each
-	operands    int    // how many come before the command
-	transparent bool   // it changes nothing that a rule is about, so allow rules see through it too
-}
-
-func wrapperNamed(program string) (wrapper, bool) {
-	switch program {
-	case "timeout":
-		return wrapper{valued: "-s --signal -k --kill-after ", operands: 1, transparent: true}, true
-	case "nice":
-		return wrapper{valued: "-n --adjustment ", transparent: true}, true
-	case "stdbuf":
-		return wrapper{valued: "-i -o -e --input --output --error ", transparent: true}, true
-	case "time":
-		return wrapper{valued: "-f --format -o --output ", transparent: true}, true
-	case "nohup", "command", "builtin", "noglob":
-		return wrapper{transparent: true}, true
-	case "xargs":
-		return wrapper{valued: "-a -d -E -I -L -n -P -s ", transparent: true}, true
-	case "env":
-		return wrapper{valued: "-u --unset -C --chdir "}, true
-	case "sudo", "doas":
-		return wrapper{valued: "-u --user -g --group -C -D -h -p -R -T -U "}, true
-	case "exec":
-		return wrapper{valued: "-a "}, true
-	case "watch":
-		return wrapper{valued: "-n --interval "}, true
-	case "ionice":
-		return wrapper{valued: "-c --class -n --classdata "}, true
-	case "flock":
-		return wrapper{valued: "-w --timeout -E ", operands: 1}, true
-	case "chroot", "taskset", "chrt":
-		return wrapper{operands: 1}, true
-	case "setsid", "busybox", "caffeinate", "unbuffer":
-		return wrapper{}, true
-	}
-	return wrapper{}, false
-}
-
-// unwrap returns the offset at which the wrapped command starts, which is len(argv) if it is missing, or zero if
-// argv is no wrapper's.
+// unwrap returns the offset at which the command that argv runs starts, or zero if it runs none, and whether an allow
+// rule sees through to it.
 func unwrap(argv []string) (start int, transparent bool) {
-	program := path.Base(argv[0])
-	w, ok := wrapperNamed(program)
-	if !ok {
+	_, args := catalog.Read(argv)
+	if args.Launch() != catalog.RunsCommand || len(args.Rest) == 0 {
 		return 0, false
 	}
-	transparent = w.transparent && program == argv[0]
-	for start = 1; start < len(argv); start++ {
-		arg := argv[start]
-		if arg == "--" {
-			start++
-			break
-		}
-		if !strings.HasPrefix(arg, "-") {
-			if (program == "env" || program == "sudo") && isAssignment(arg) {
-				continue
-			}
-			break
-		}
-		if program == "command" && strings.ContainsAny(arg, "vV") {
-			return 0, false
-		}
-		if program == "xargs" || program == "time" && arg != "-p" {
-			transparent = false
-		}
-		if slices.Contains(strings.Fields(w.valued), arg) {
-			start++
-		}
-	}
-	return min(start+w.operands, len(argv)), transparent
+	// A flag of xargs may change the words that the command gets.
+	acts := slices.ContainsFunc(args.Flags, func(g catalog.Given) bool { return len(g.Roles) > 0 || !args.ReadBy("wrap") })
+	return len(argv) - len(args.Rest), catalog.TransparentWrappers.Has(argv[0]) && !acts && len(args.Undeclared) == 0
+}
+
+func isInterpreter(program string) bool {
+	_, args := catalog.Read([]string{program})
+	return args.Launch() == catalog.Interprets
+}
+
+func among(names, name string) bool {
+	return strings.Contains(" "+names+" ", " "+name+" ") && name != ""
 }
 
 func isAssignment(word string) bool {
