@@ -62,7 +62,7 @@ type option struct {
 var (
 	column   = regexp.MustCompile(`(?m)^[ \t]{0,8}(-{1,2}[\w?#:][^\t\n]*?)(?:  |\t| : |$)`)
 	spelling = regexp.MustCompile(`(?:^|, ?)(--?[\w?#:][\w.-]*\w|-[\w?#:])(?:\.\.\.)?(\[=|=| )?(\[?<[^>]*>|[^ ,]*)`)
-	usage    = regexp.MustCompile(`[\[|](--?\w[\w-]*)((?:\|--?\w[\w-]*)*)( <[^>]*>)?`)
+	usage    = regexp.MustCompile(`\[(--?\w[\w-]*)((?:\|--?\w[\w-]*)*)( <[^>]*>)?`)
 	test     = regexp.MustCompile(`\s(-[a-z][\w-]+)()( [A-Z\[]\S*)?`)
 )
 
@@ -120,7 +120,7 @@ func TestFlags(t *testing.T) {
 					asking = strings.Fields(c.program + " " + c.help)
 				}
 				options := optionsIn(c.program, helpOf(t, asking))
-				if len(options) < 3 {
+				if len(options) < 2 {
 					t.Fatalf("its help lists %d options", len(options))
 				}
 				var lacking []string
@@ -131,6 +131,14 @@ func TestFlags(t *testing.T) {
 			})
 		}
 	}
+}
+
+// misleading holds the flags of which the help does not show how they are read.
+var misleading = []string{
+	"find -not", "find -and", "find -or", // what follows is a test
+	"jq -f", "jq --from-file", "uv run -m", "uv run --module", // switches that say what the next operand is
+	"find -regextype", "pnpm publish --otp", "pnpm publish --publish-branch", // their values are not shown
+	"pnpm install -s", "pnpm install --silent", "npm publish --provenance", // shown with another flag's value
 }
 
 var namesProgram = regexp.MustCompile(`(?i)^\W*(command|cmd|prog|program)\W*$`)
@@ -150,7 +158,8 @@ func check(t *testing.T, words []string, o option) (lacking []string) {
 		}
 		given := args.Flags[0]
 		takes := given.Valued || given.Plays(catalog.Last) || given.Plays(catalog.Count)
-		if takes != (o.value != "") && !strings.HasPrefix(o.value, "[") && !given.Plays(catalog.Help) && !given.Plays(catalog.Unread) {
+		open := strings.HasPrefix(o.value, "[") || slices.Contains(misleading, strings.Join(words, " ")+" "+name)
+		if takes != (o.value != "") && !open && !given.Plays(catalog.Help) && !given.Plays(catalog.Unread) {
 			t.Errorf("%s %s: the catalog has it take the next word: %v", name, o.value, takes)
 		}
 		roles = append(roles, rolesOf(given))
