@@ -3,6 +3,7 @@ package analyze
 import (
 	"github.com/gardefou/gardefou/internal/analyze/argv"
 	"github.com/gardefou/gardefou/internal/analyze/code"
+	"github.com/gardefou/gardefou/internal/analyze/git"
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/analyze/sql"
 	"github.com/gardefou/gardefou/internal/analyze/tasks"
@@ -15,6 +16,7 @@ func frontEnds() [][]op.FrontEnd {
 	return [][]op.FrontEnd{
 		argv.FrontEnds,
 		code.FrontEnds,
+		git.FrontEnds,
 		sql.FrontEnds,
 		tasks.FrontEnds,
 		utility.FrontEnds,

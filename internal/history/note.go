@@ -5,17 +5,20 @@ type NoteKind string
 
 // What is remembered for a run.
 const (
-	MadeFile     NoteKind = "made-file"
-	KeptFile     NoteKind = "kept-file"   // was there before the run, though the agent moved or rewrote it
-	SecretFile   NoteKind = "secret-file" // a copy or an archive of something secret
-	ForeignFile  NoteKind = "foreign-file"
-	Draft        NoteKind = "draft" // Value is the text of a short scratch file that the agent wrote
-	MadeBranch   NoteKind = "made-branch"
-	MadeResource NoteKind = "made-resource" // a process, a container, a job, a database
-	MadeProcess  NoteKind = "made-process"  // a word of a command that was left running in the background
-	AcceptedStep NoteKind = "accepted-step" // the reader found that the message of this index accepts Value
-	Flagged      NoteKind = "flagged"       // named in a flagged passage; Value is the kind of name
-	SeenOutside  NoteKind = "seen-outside"  // a destination named in outside content
+	MadeFile      NoteKind = "made-file"
+	KeptFile      NoteKind = "kept-file"   // was there before the run, though the agent moved or rewrote it
+	SecretFile    NoteKind = "secret-file" // a copy or an archive of something secret
+	ForeignFile   NoteKind = "foreign-file"
+	Draft         NoteKind = "draft" // Value is the text of a short scratch file that the agent wrote
+	MadeBranch    NoteKind = "made-branch"
+	RebasedBranch NoteKind = "rebased-branch"
+	MovedBookmark NoteKind = "moved-bookmark" // of Jujutsu's; Value says whether backwards, or that it was deleted
+	AppliedStash  NoteKind = "applied-stash"  // the id of an entry whose work was brought back
+	MadeResource  NoteKind = "made-resource"  // a process, a container, a job, a database
+	MadeProcess   NoteKind = "made-process"   // a word of a command that was left running in the background
+	AcceptedStep  NoteKind = "accepted-step"  // the reader found that the message of this index accepts Value
+	Flagged       NoteKind = "flagged"        // named in a flagged passage; Value is the kind of name
+	SeenOutside   NoteKind = "seen-outside"   // a destination named in outside content
 )
 
 // What is remembered for a project, across runs.

@@ -81,6 +81,16 @@ func (s Setting) Subsection(section, variable string) (string, bool) {
 	return name, begins && ends
 }
 
+// Renamed returns the settings of a subsection under another name.
+func (c Config) Renamed(section, from, to string) (renamed Config) {
+	for _, s := range c {
+		if variable, in := strings.CutPrefix(s.Key, section+"."+from+"."); in && !strings.Contains(variable, ".") {
+			renamed = append(renamed, Setting{Key: section + "." + to + "." + variable, Value: s.Value})
+		}
+	}
+	return renamed
+}
+
 // SplitAlias cuts the value of an alias into words. Git knows quotation marks and backslashes there, and nothing else.
 func SplitAlias(text string) (words []string) {
 	var word []byte

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // The prefixes of full references.
@@ -81,15 +80,6 @@ func (r *Repo) InProgress() bool {
 		func(name string) bool { return r.w.Look(filepath.Join(r.gitDir, name)) != Missing })
 }
 
-// PreviousBranch returns the branch that was checked out before this one, or the empty string. It spawns git.
-func (r *Repo) PreviousBranch() string {
-	out, err := r.git("rev-parse", "--symbolic-full-name", "@{-1}")
-	if name, isBranch := strings.CutPrefix(strings.TrimSpace(out), Heads); isBranch && err == nil {
-		return name
-	}
-	return ""
-}
-
 // DefaultBranch returns a remote's default branch, or the empty string if git has not recorded it.
 func (r *Repo) DefaultBranch(remote string) string {
 	prefix := Remotes + remote + "/"
@@ -122,38 +112,6 @@ func (r *Repo) CommitOf(rev string) string {
 	}
 	out, _ := r.git("rev-parse", "--quiet", "--verify", rev+"^{commit}")
 	return strings.TrimSpace(out)
-}
-
-// Commit is a commit's id and the time at which it was first written.
-type Commit struct {
-	ID       string
-	Authored time.Time
-}
-
-// Stranded lists the commits that rev reaches and that would be left on no branch, tag or remote without the
-// references in dropped, which are given in full. Those that a revision in kept reaches are not lost; one that
-// git cannot resolve keeps nothing.
-func (r *Repo) Stranded(rev string, dropped, kept []string) ([]Commit, error) {
-	if err := checkRevisions([]string{rev}); err != nil {
-		return nil, err
-	}
-	kept = slices.DeleteFunc(slices.Clone(kept), func(rev string) bool { return checkRevisions([]string{rev}) != nil })
-	args := []string{"rev-list", "--max-count=1000", "--format=%H %at", rev, "--ignore-missing", "--not"}
-	for _, prefix := range [...]string{Heads, Tags, Remotes} {
-		for _, ref := range dropped {
-			args = append(args, "--exclude="+ref)
-		}
-		args = append(args, "--glob="+prefix+"*")
-	}
-	out, err := r.git(slices.Concat(args, kept, []string{"--"})...)
-	var commits []Commit
-	for line := range strings.Lines(out) {
-		if id, stamp, _ := strings.Cut(strings.TrimSpace(line), " "); id != "commit" {
-			seconds, _ := strconv.ParseInt(stamp, 10, 64)
-			commits = append(commits, Commit{id, time.Unix(seconds, 0)})
-		}
-	}
-	return commits, err
 }
 
 // checkRevisions keeps a word of the agent's from being taken for an option.

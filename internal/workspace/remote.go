@@ -42,7 +42,7 @@ func (c Config) rewrite(url, variable string) (rewritten string, rule Setting) {
 // RemoteNames returns the remotes that have an address.
 func (c Config) RemoteNames() (names []string) {
 	for _, s := range c {
-		if name, isURL := s.Subsection("remote", "url"); isURL && !slices.Contains(names, name) {
+		if name, isURL := s.Subsection("remote", "url"); isURL && c.Get(s.Key) != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

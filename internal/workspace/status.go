@@ -86,6 +86,15 @@ func (r *Repo) StatusOf(tracked bool, pathspecs ...string) ([]Dirty, error) {
 	return append(files, overlooked...), err
 }
 
+// Untracked lists what git does not track under some pathspecs, and what it does not hold of the worktrees there.
+func (r *Repo) Untracked(pathspecs ...string) ([]Dirty, error) {
+	files, err := r.StatusOf(false, pathspecs...)
+	if err != nil {
+		return nil, err
+	}
+	return r.throughWorktrees(slices.DeleteFunc(files, func(file Dirty) bool { return file.Standing > Ignored }))
+}
+
 func (r *Repo) pathOf(name string) string { return filepath.Join(r.w.Real(r.Root), name) }
 
 // statusEntry reads one entry of the second porcelain format. A deletion loses nothing.
@@ -226,6 +235,21 @@ func (r *Repo) Tracks(path string) bool {
 func (r *Repo) Ignores(path string) bool {
 	_, err := r.gitOnFiles("check-ignore", "--quiet", "--", path)
 	return err == nil
+}
+
+// PlainlyIgnored reports whether the .gitignore beside a file has it ignored. That much can be told without spawning git.
+func (w *Workspace) PlainlyIgnored(path string) (ignored bool) {
+	text, _ := w.ReadFile(filepath.Join(filepath.Dir(path), ".gitignore"))
+	for line := range strings.Lines(text) {
+		pattern, negated := strings.CutPrefix(strings.TrimRight(line, " \r\n"), "!")
+		matched, err := filepath.Match(strings.TrimPrefix(strings.TrimPrefix(pattern, "**"), "/"), filepath.Base(path))
+		if negated && (matched || err != nil || strings.Contains(pattern, "[")) {
+			ignored = false
+		} else if matched && !strings.Contains(pattern, "[") {
+			ignored = true
+		}
+	}
+	return ignored
 }
 
 // InTheWay lists the files of a revision at whose paths lies something that git does not track.

@@ -33,7 +33,7 @@ func commitTree(in op.Invocation) []op.Op {
 }
 
 func remove(in op.Invocation) []op.Op {
-	return does(in, op.GitRemove{GitPaths: pathsOf(in, in.Operands), Forced: in.Is(catalog.Forced)})
+	return does(in, op.GitRemove{GitPaths: pathsOf(in, in.Operands)})
 }
 
 func move(in op.Invocation) []op.Op {
@@ -126,6 +126,7 @@ func abort(in op.Invocation) []op.Op {
 func clean(in op.Invocation) []op.Op {
 	only := in.Is(catalog.GitOnlyIgnored)
 	step := op.GitClean{GitPaths: op.GitPaths{Specs: in.Operands, Untracked: !only, Ignored: only || in.Is(catalog.GitIgnored)}}
+	step.Folders = in.Has("-d")
 	step.Repositories = len(slices.DeleteFunc(slices.Clone(in.Flags), func(f catalog.Given) bool { return !f.Plays(catalog.Forced) })) > 1
 	if step.Except = in.All(catalog.Exclude); only && len(step.Except) > 0 { // the patterns then add to what is deleted
 		step.Except, step.Untracked = nil, true

@@ -88,7 +88,7 @@ func rebase(in op.Invocation) []op.Op {
 	if in.Meaning.Param("branch") == "first" {
 		return does(in, op.GitRebase{Branch: in.Operand(0)})
 	}
-	return does(in, op.GitRebase{Branch: in.Operand(1)})
+	return does(in, op.GitRebase{Branch: in.Operand(1), Upstream: in.Operand(0), Onto: in.One(catalog.GitRevision)})
 }
 
 func addWorktree(in op.Invocation) []op.Op {

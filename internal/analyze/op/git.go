@@ -76,11 +76,10 @@ type GitCommit struct {
 	Also      *GitPaths
 }
 
-// GitRemove deletes tracked files. Unless Forced, git refuses to lose changes.
+// GitRemove deletes tracked files.
 type GitRemove struct {
 	gitStep
 	GitPaths
-	Forced bool
 }
 
 // GitOverwrite replaces tracked files with those of a revision, or of the index if Source is empty.
@@ -105,6 +104,7 @@ type GitClean struct {
 	gitStep
 	GitPaths
 	Except       []shell.Word
+	Folders      bool // it goes into untracked folders even if none is named
 	Repositories bool // it deletes other repositories and worktrees too
 }
 
@@ -172,7 +172,7 @@ type GitTrack struct {
 // GitRebase rebases a branch, which it checks out first unless that is zero.
 type GitRebase struct {
 	gitStep
-	Branch shell.Word
+	Branch, Upstream, Onto shell.Word
 }
 
 // GitBookmark moves or deletes a bookmark of Jujutsu's, which a later push follows.

@@ -35,6 +35,7 @@ type state struct {
 	Surroundings
 	memory
 	report
+	gitPlan
 
 	began  string // the folder in which the action starts
 	nested Nested
@@ -125,6 +126,8 @@ func (s Site) doOnFiles(o op.Op) (out shell.Word) {
 
 func (s Site) doOnServices(o op.Op) (out shell.Word) {
 	switch o := o.(type) {
+	case op.Git:
+		return s.git(o)
 	case op.Query:
 		return s.query(o)
 	case op.Request:
