@@ -26,7 +26,7 @@ func (r *recorder) Run(c *shell.Command) shell.Word {
 	case "echo":
 		return shell.Word{Text: strings.Join(shell.Texts(c.Args[1:]), " ") + "\n"}
 	case "eval":
-		return c.Eval(m, strings.Join(shell.Texts(c.Args[1:]), " "))
+		return c.Eval(r, strings.Join(shell.Texts(c.Args[1:]), " "))
 	case "download":
 		return shell.Opaque(shell.Mark{Kind: "download"})
 	case "show":
