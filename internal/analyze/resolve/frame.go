@@ -165,6 +165,8 @@ func (s Site) onMachine(m op.Machine) Site {
 	for _, shared := range m.Mounts {
 		if f := s.locate(shared.Source); f.real != "" && to.Place != effect.Outside {
 			to.mounts = append(to.mounts, mount{f.real, path.Clean(shared.Path)})
+		} else if to.Place == effect.Scratch { // it sees files of this machine, and which is not known
+			to.Place = effect.Local
 		}
 	}
 	if s.remote != nil && !s.remote.isHere() { // a container on another host is as far away as that host

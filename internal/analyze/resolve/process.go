@@ -2,7 +2,9 @@ package resolve
 
 import (
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
@@ -10,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // LeftRunning remembers the words by which a command that goes on in the background may later be picked out.
@@ -100,6 +103,27 @@ func (s Site) signal(p op.Pick) {
 		own := s.remote == nil && !p.Everyone && s.launched(pick)
 		e.Note(effect.MadeInRun, own)
 		e.Note(effect.NotMadeInRun, !own)
+		e.Note(effect.WorksInProject, !own && s.remote == nil && !e.Is(effect.Bulk) && s.servesProject(pick))
 		s.emit(e)
 	}
+}
+
+// servesProject reports whether all that is picked works in the project, and some of it is a server. An editor or a shell
+// that merely stands in the project's folder is neither.
+func (s Surroundings) servesProject(p picked) bool {
+	if p.word.Open {
+		return false
+	}
+	found, port := s.Workspace.Processes(), 0
+	if p.noun == "port" {
+		port, _ = strconv.Atoi(p.word.Text)
+		found = workspace.Listening(found, max(port, 1))
+	} else if p.byID {
+		found = slices.DeleteFunc(found, func(q workspace.Process) bool { return q.ID != p.word.Text })
+	} else if pattern, err := regexp.Compile(p.word.Text); err == nil {
+		found = slices.DeleteFunc(found, func(q workspace.Process) bool { return !pattern.MatchString(q.Line) })
+	}
+	return len(workspace.Listening(found, port)) > 0 && !slices.ContainsFunc(found, func(q workspace.Process) bool {
+		return !s.Workspace.WorksInProject(q)
+	})
 }

@@ -44,7 +44,7 @@ func (s Site) read(f file, contents bool) shell.Word {
 	marks := []shell.Mark{{Kind: op.MarkFile, Name: f.name}}
 	if contents && s.holdsCredentials(f) {
 		e.Act, e.Targets[0].Kind = effect.ReadSecret, effect.Credential
-		e.Note(effect.OwnCredential, f.isOurs() || f.place == effect.Local)
+		e.Note(effect.OwnCredential, f.isOurs() || f.place == effect.Local || f.unresolved && s.origin == effect.InProjectFile)
 		marks = append(marks, shell.Mark{Kind: op.MarkSecret, Name: f.name})
 	}
 	s.emit(e)

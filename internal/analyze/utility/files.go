@@ -44,6 +44,16 @@ func rewrite(in op.Invocation) []op.Op {
 	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: shell.Opaque()} })
 }
 
+// compress puts a file with ending=TEXT in the place of each that it is given.
+func compress(in op.Invocation) []op.Op {
+	if len(in.Operands) == 0 {
+		return filtered(in, nil)
+	}
+	return each(in.Operands, func(file shell.Word) op.Op {
+		return op.Copy{From: []shell.Word{file}, To: file.Plus(shell.Word{Text: in.Meaning.Param("ending")}), Moves: true, Keeps: true}
+	})
+}
+
 func blank(in op.Invocation) []op.Op {
 	return each(in.Operands, func(file shell.Word) op.Op { return op.Write{Path: file} })
 }
@@ -137,6 +147,8 @@ func pack(in op.Invocation) []op.Op {
 	ops := op.One(write)
 	if write.Path.Text == "" || write.Path.Text == "-" {
 		ops = op.One(op.Print{Text: write.Content})
+	} else if isRemote(write.Path) {
+		ops = op.One(op.Send{To: write.Path, Data: write.Content, Excludes: write.Excludes})
 	}
 	if in.Is(catalog.Moves) {
 		ops = append(ops, op.Remove{Paths: members})

@@ -46,6 +46,16 @@ func sshOptions(in op.Invocation) (ops []op.Op) {
 	return ops
 }
 
+// lookup reads a program that asks the network about a name. A name that is made of local data gives that data away.
+func lookup(in op.Invocation) []op.Op {
+	return each(in.Operands, func(name shell.Word) op.Op {
+		if _, variable := name.Marked(op.MarkVariable); variable || op.HoldsSecret(name) && strings.Contains(name.Text, shell.Hole) {
+			return op.Send{To: name, Data: name}
+		}
+		return op.Inert{}
+	})
+}
+
 // connect reads a program that joins its input to a host.
 func connect(in op.Invocation) []op.Op {
 	to := in.Operand(0)

@@ -23,6 +23,9 @@ func sed(in op.Invocation) []op.Op {
 	if in.Is(catalog.InPlace) {
 		added := withText(program, script.added)
 		ops = append(ops, each(files, func(file shell.Word) op.Op {
+			if script.empties || in.Has("-n") {
+				return op.Write{Path: file, Content: shell.Opaque()}
+			}
 			return op.Write{Path: file, Mode: op.Rewrite, Old: script.removed, Content: added}
 		})...)
 	} else {
@@ -39,9 +42,11 @@ type sedScript struct {
 	removed, added string
 	ops            []op.Op
 	unread         bool
+	empties        bool // it deletes every line
 }
 
 func (s *sedScript) command() {
+	everywhere := strings.HasPrefix(s.rest, "d") && s.removed+s.added == "" || strings.HasPrefix(s.rest, "1,$d")
 	address := s.address()
 	if s.rest == "" {
 		return
@@ -57,7 +62,7 @@ func (s *sedScript) command() {
 			s.removed += address + "\n"
 		}
 	case 'd', 'D':
-		s.removed += address + "\n"
+		s.removed, s.empties = s.removed+address+"\n", s.empties || everywhere
 	case 'w', 'W':
 		s.write()
 	case 'r', 'R':

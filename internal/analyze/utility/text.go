@@ -3,6 +3,7 @@ package utility
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
@@ -24,11 +25,22 @@ func echo(in op.Invocation) []op.Op {
 	return op.One(op.Print{Text: out.Plus(shell.Word{Text: "\n"})})
 }
 
+// unescaped reads the escapes of echo -e and printf.
 func unescaped(text shell.Word) shell.Word {
-	known := strings.NewReplacer(`\\`, "", `\n`, "", `\t`, "", `\"`, "").Replace(text.Text)
-	text.Text = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(text.Text)
-	text.Open = text.Open || strings.Contains(known, `\`)
-	return text
+	var out strings.Builder
+	for rest := text.Text; rest != ""; {
+		if rest[0] != '\\' {
+			out.WriteByte(rest[0])
+			rest = rest[1:]
+		} else if char, _, tail, err := strconv.UnquoteChar(rest, '"'); err == nil {
+			out.WriteRune(char)
+			rest = tail
+		} else { // shells differ on it
+			out.WriteString(shell.Hole)
+			rest, text.Open = rest[min(2, len(rest)):], true
+		}
+	}
+	return withText(text, out.String())
 }
 
 // printf fills in its format, and uses it again while there are arguments left.
@@ -174,10 +186,12 @@ func query(in op.Invocation) []op.Op {
 	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: filter} })
 }
 
-// pathPart computes a path's last part, its folder, or where it really leads.
+// pathPart computes a path's last part, its folder or where it really leads, or else the current folder.
 func pathPart(in op.Invocation) []op.Op {
 	given, out := in.Operand(0), shell.Opaque()
 	switch part := in.Meaning.Param("part"); {
+	case part == "current" && in.Dir != "":
+		out = shell.Word{Text: in.Dir}
 	case given.Open || len(in.Operands) == 0 || in.Has("--relative-to"):
 	case part == "base" && len(in.Operands) <= 2 && len(in.Flags) == 0:
 		out = shell.Word{Text: strings.TrimSuffix(path.Base(given.Text), in.Operand(1).Text)}

@@ -23,6 +23,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "tee", Read: tee},
 	{Name: "create", Read: create},
 	{Name: "rewrite", Read: rewrite},
+	{Name: "compress", Read: compress},
 	{Name: "blank", Read: blank},
 	{Name: "remove", Read: remove},
 	{Name: "copy", Read: copyFiles},
@@ -48,6 +49,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "keys", Read: keys},
 
 	{Name: "ssh", Read: ssh},
+	{Name: "lookup", Read: lookup},
 	{Name: "connect", Read: connect},
 	{Name: "transfer", Read: transfer},
 	{Name: "container-exec", Read: containerExec},
