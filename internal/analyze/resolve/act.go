@@ -86,7 +86,7 @@ func (s Site) aggravate(e *effect.Effect, o op.Act, place effect.Place) {
 	}
 	speaks := o.Act == effect.Message || o.Act == effect.Propose || o.Act == effect.Approve
 	e.Aggravate(effect.Unchecked, s.skipsChecks(o.Arguments))
-	e.Aggravate(effect.Production, !speaks && (s.namesProduction(o.Arguments) || s.inProduction(*e)))
+	e.Aggravate(effect.Production, !speaks && s.namesProduction(o.Arguments) || s.inProduction(*e))
 }
 
 // run adds what a command's surroundings make of running the project's code.

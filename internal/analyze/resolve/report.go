@@ -115,9 +115,6 @@ func (r *report) Ran(words []string) { r.result.Commands = append(r.result.Comma
 // emit records an effect, with all that it inherits from where it was found. The caller sets its certainty.
 func (s Site) emit(e effect.Effect) {
 	e.Via, e.Command, e.Origin = s.Via, s.Words, s.Origin()
-	if e.Operation == string(e.Act) {
-		e.Operation = ""
-	}
 	if s.remote != nil {
 		e = s.relocated(e)
 	}
