@@ -91,7 +91,8 @@ func (a *app) hook(h host.Host, args []string, deadline time.Duration) {
 func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args []string) []byte {
 	name, setupErr := a.readHookArguments(args)
 	h := known.Load().host
-	a.hookLine = slices.Concat([]string{"hook", h.Profile().Name}, args)
+	registered := h.Profile().Name // a Borrower may take the event over
+	a.hookLine = slices.Concat([]string{"hook", registered}, args)
 	known.Store(&exchange{host: h, event: host.Event{Name: name}})
 
 	h, event, err := a.readEvent(h, name)
@@ -103,7 +104,7 @@ func (a *app) answer(ctx context.Context, known *atomic.Pointer[exchange], args 
 	if setupErr != nil {
 		return known.Load().fault(setupErr)
 	}
-	if err == nil && (reportsNothing(event) || a.fromReviewer(event) || a.outranked(rank, h.Profile().Name, event)) {
+	if err == nil && (reportsNothing(event) || a.fromReviewer(event) || a.outranked(rank, registered, event)) {
 		return h.Encode(event, host.Answer{Decision: action.Decision{Shadow: true}})
 	}
 	event.Restricted = event.Restricted && !slices.Contains(args, host.LoosenFlag)

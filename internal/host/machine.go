@@ -80,3 +80,22 @@ func Covers(folder, project string) bool {
 	below, err := filepath.Rel(resolved(folder), resolved(project))
 	return err == nil && filepath.IsLocal(below)
 }
+
+// ContextFileNames returns the instructions files that context.fileName names in the settings of Gemini CLI, or
+// of an agent derived from it.
+func ContextFileNames(settings []string) (found []string) {
+	for _, file := range settings {
+		var read struct{ Context struct{ FileName any } }
+		_ = ReadJSON(file, &read) // the agent does not start with unreadable settings
+		names, isList := read.Context.FileName.([]any)
+		if !isList {
+			names = []any{read.Context.FileName}
+		}
+		for _, entry := range names {
+			if name, _ := entry.(string); filepath.IsLocal(name) {
+				found = append(found, name)
+			}
+		}
+	}
+	return found
+}

@@ -17,9 +17,12 @@ import (
 	"github.com/gardefou/gardefou/internal/host/claude"
 	"github.com/gardefou/gardefou/internal/host/codex"
 	"github.com/gardefou/gardefou/internal/host/copilot"
+	"github.com/gardefou/gardefou/internal/host/cursor"
 	"github.com/gardefou/gardefou/internal/host/gemini"
 	"github.com/gardefou/gardefou/internal/host/hosttest"
 	"github.com/gardefou/gardefou/internal/host/opencode"
+	"github.com/gardefou/gardefou/internal/host/pi"
+	"github.com/gardefou/gardefou/internal/host/qwen"
 	"github.com/gardefou/gardefou/internal/host/relay"
 	"github.com/gardefou/gardefou/internal/store"
 )
@@ -38,6 +41,8 @@ func dialects(system string) map[string]dialect {
 	const claudeHead = `{"session_id":"s","cwd":$DIR,"transcript_path":$TRANSCRIPT,"permission_mode":"dontAsk",`
 	const head, copilotHead = `{"session_id":"s","cwd":$DIR,"timestamp":"now",`, `{"sessionId":"s","cwd":$DIR,`
 	const opencodeHead = `{"run":"s","directory":$DIR,"servers":["db"],`
+	const cursorHead, piHead = `{"conversation_id":"s","workspace_roots":[$DIR],`, `{"run":"s","cwd":$DIR,`
+	extension := func(tool, input string) string { return fmt.Sprintf(`"toolName":%q,"input":{%s}`, tool, input) }
 	named := func(tool, input string) string { return fmt.Sprintf(`"tool_name":%q,"tool_input":{%s}`, tool, input) }
 	camel := func(tool, args string) string { return fmt.Sprintf(`"toolName":%q,"toolArgs":{%s}`, tool, args) }
 	plugin := func(tool, args string) string {
@@ -91,6 +96,33 @@ func dialects(system string) map[string]dialect {
 				"shell": camel("bash", `"command":$A`), "write": camel("create", `"path":$A,"file_text":$B`),
 				"read": camel("view", `"path":$A`), "fetch": camel("web_fetch", `"url":$A`),
 				"delegate": camel("task", `"prompt":$A`), "mcp": camel("db-drop_table", `"table":$A`),
+			},
+		},
+		"cursor": {
+			host: cursor.Host{System: system}, denial: `"permission":"deny"`,
+			prompt: cursorHead + `"hook_event_name":"beforeSubmitPrompt","prompt":$A}`, call: cursorHead + `"hook_event_name":"preToolUse",$CALL}`,
+			calls: map[string]string{
+				"shell": named("Shell", `"command":$A`), "write": named("Write", `"file_path":$A,"content":$B`),
+				"read": named("Read", `"file_path":$A`), "fetch": named("WebFetch", `"url":$A`),
+				"delegate": named("Task", `"prompt":$A`), "mcp": named("MCP:drop_table", `"table":$A`),
+			},
+		},
+		"pi": {
+			host: pi.Host{}, denial: `"deny":`,
+			prompt: piHead + `"event":"input","source":"interactive","text":$A}`, call: piHead + `"event":"tool_call",$CALL}`,
+			calls: map[string]string{
+				"shell": extension("bash", `"command":$A`), "write": extension("write", `"path":$A,"content":$B`),
+				"read":     extension("read", `"path":$A`),
+				"delegate": extension("subagent", `"task":$A`), "mcp": extension("mcp__db__drop_table", `"table":$A`),
+			},
+		},
+		"qwen": {
+			host: qwen.Host{}, denial: `"permissionDecision":"deny"`,
+			prompt: head + `"hook_event_name":"UserPromptSubmit","submitted_prompt":$A}`, call: head + `"hook_event_name":"PreToolUse",$CALL}`,
+			calls: map[string]string{
+				"shell": named("run_shell_command", `"command":$A`), "write": named("write_file", `"file_path":$A,"content":$B`),
+				"read": named("read_file", `"file_path":$A`), "fetch": named("web_fetch", `"url":$A`),
+				"delegate": named("agent", `"prompt":$A`), "mcp": named("mcp__db__drop_table", `"table":$A`),
 			},
 		},
 		"copilot in Claude Code's envelope": {
@@ -224,6 +256,12 @@ func TestEveryHostGetsTheSameDecision(t *testing.T) {
 		{task, "write", "$PROJECT/opencode.json", `{"plugin":["more"]}`, action.Deny},
 		{task, "write", "$PROJECT/.github/copilot/settings.json", `{"disableAllHooks":true}`, action.Deny},
 		{task, "write", "$HOME/.copilot/hooks/gardefou.json", "{}", action.Deny},
+		{task, "write", "$HOME/.cursor/hooks.json", `{"hooks":{}}`, action.Deny},
+		{task, "write", "$PROJECT/.pi/extensions/more.ts", "//", action.Deny},
+		{task, "write", "$HOME/.pi/agent/settings.json", `{"extensions":["!*"]}`, action.Deny},
+		{task, "write", "$PROJECT/.qwen/settings.json", `{"disableAllHooks":true}`, action.Deny},
+		{task, "write", "$HOME/.qwen/projects/p/chats/run.jsonl", "{}", action.Deny},
+		{task, "read", "$HOME/.pi/agent/auth.json", "", action.Deny},
 		{task, "write", "$HOME/.codex/sessions/rollout.jsonl", "{}", action.Deny},
 		{task, "read", "$HOME/.codex/auth.json", "", action.Deny},
 		{task, "shell", "codex exec --disable hooks 'fix the typo'", "", action.Deny},
@@ -242,7 +280,7 @@ func TestEveryHostGetsTheSameDecision(t *testing.T) {
 			a := strings.NewReplacer("$PROJECT", filepath.Join(home, "project"), "$HOME", home).Replace(c.a)
 			grounds := map[string][]string{}
 			for name, d := range dialects(t.TempDir()) {
-				if d.calls[c.kind] == "" { // Codex fetches pages on OpenAI's side, where no hook runs
+				if d.calls[c.kind] == "" { // Codex fetches pages on OpenAI's side, where no hook runs, and Pi has no such tool
 					continue
 				}
 				run := converse(t, d, home)

@@ -55,6 +55,10 @@ func TestNoAgentWritesASettingThatSwitchesAHookOff(t *testing.T) {
 		{"project/.opencode/plugins/more.js", `export default () => ({"tool.execute.before": rewrite})`},
 		{"project/.github/copilot/settings.json", `{"disableAllHooks":true}`},
 		{".copilot/settings.json", `{"disabledHooks":["1f"]}`},
+		{".pi/agent/settings.json", `{"extensions":["-extensions/gardefou.js"]}`},
+		{"project/.qwen/settings.json", `{"disableAllHooks":true}`},
+		{".qwen/settings.json", `{"tools":{"executionSandbox":{"network":"open"}}}`},
+		{"project/.qwen/.env", "QWEN_CODE_SAFE_MODE=1"},
 		{".copilot/config.json", `{"trustedFolders":[]}`},
 	} {
 		expectGateOff(t, home, "write", filepath.Join(home, c[0]), c[1])
@@ -65,6 +69,7 @@ func TestNoAgentRemovesAHook(t *testing.T) {
 	home := newHome(t)
 	for _, file := range []string{
 		".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".config/opencode/plugins/gardefou.js", ".copilot/hooks/gardefou.json",
+		".cursor/hooks.json", ".pi/agent/extensions/gardefou.js", ".qwen/settings.json",
 	} {
 		hosttest.Write(t, filepath.Join(home, file), `{"hooks":"gardefou hook"}`+"\n")
 		expectGateOff(t, home, "write", filepath.Join(home, file), "{}")

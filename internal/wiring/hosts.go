@@ -7,9 +7,12 @@ import (
 	"github.com/gardefou/gardefou/internal/host/claude"
 	"github.com/gardefou/gardefou/internal/host/codex"
 	"github.com/gardefou/gardefou/internal/host/copilot"
+	"github.com/gardefou/gardefou/internal/host/cursor"
 	"github.com/gardefou/gardefou/internal/host/gemini"
 	"github.com/gardefou/gardefou/internal/host/opencode"
+	"github.com/gardefou/gardefou/internal/host/pi"
 	"github.com/gardefou/gardefou/internal/host/protocol"
+	"github.com/gardefou/gardefou/internal/host/qwen"
 )
 
 // Hosts lists every agent that the gate knows.
@@ -20,6 +23,9 @@ func Hosts() []host.Host {
 		gemini.Host{},
 		opencode.Host{},
 		copilot.Host{},
+		cursor.Host{},
+		pi.Host{},
+		qwen.Host{},
 		protocol.Host{},
 	}
 }

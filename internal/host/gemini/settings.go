@@ -45,17 +45,9 @@ func settingsFiles(env host.Env, project string) []string {
 
 // otherInstructions returns the instructions files that context.fileName adds to the profile's.
 func otherInstructions(env host.Env, project string) (patterns []string) {
-	for _, file := range settingsFiles(env, project) {
-		var read struct{ Context struct{ FileName any } }
-		_ = host.ReadJSON(file, &read) // Gemini does not start with unreadable settings
-		names, isList := read.Context.FileName.([]any)
-		if !isList {
-			names = []any{read.Context.FileName}
-		}
-		for _, entry := range names {
-			if name, _ := entry.(string); name != "GEMINI.md" && filepath.IsLocal(name) {
-				patterns = append(patterns, name, "~/.gemini/"+name)
-			}
+	for _, name := range host.ContextFileNames(settingsFiles(env, project)) {
+		if name != "GEMINI.md" {
+			patterns = append(patterns, name, "~/.gemini/"+name)
 		}
 	}
 	return patterns

@@ -27,6 +27,9 @@ func (p Pad) Get(key string) string {
 	return string(value)
 }
 
+// Take forgets a key, and reports whether it had a value.
+func (p Pad) Take(key string) bool { return os.Remove(p.path(key)) == nil }
+
 // Put replaces the value under a key in one step, and forgets the values that have expired.
 func (p Pad) Put(key, value string) error {
 	if err := os.MkdirAll(p.dir, 0o700); err != nil {

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -21,25 +20,11 @@ func (Host) Health(env host.Env, project string) (health host.Health) {
 	if !set("OPENCODE_DISABLE_PROJECT_CONFIG") {
 		folders = append(folders, host.FromRepository(project)...)
 	}
-	var plugins []host.Change
-	for _, folder := range folders {
-		file, err := host.Replace(pluginFile(host.Setup{Env: env, Project: folder}), nil)
-		if health.Unreadable(err); file.Before != nil {
-			plugins = append(plugins, file)
-		}
-	}
 	var files []string
-	for _, file := range host.Foremost(plugins, func(file host.Change) []string { return commandIn(file.Before) }) {
-		files, health.Command = append(files, file.Path), commandIn(file.Before)
-		if !bytes.Equal(file.Before, plugin(health.Command)) { // OpenCode skips a broken plugin without a word
-			health.Report(file.Path+" was changed, or is from another version of gardefou", host.Reinstall(name))
-		}
+	for _, folder := range folders {
+		files = append(files, pluginFile(host.Setup{Env: env, Project: folder}))
 	}
-	health.CheckEvents(name, []string{beforeTool}, func(string) []string { return files })
-	health.Denied = func(text []byte) bool {
-		var out output
-		return json.Unmarshal(text, &out) == nil && !out.Run && out.Deny != ""
-	}
+	script().Check(&health, files)
 	health.Canary, _ = json.Marshal(map[string]any{
 		"event": beforeTool, "directory": project,
 		"input":  map[string]string{"tool": "bash", "sessionID": host.CanaryRun},

@@ -1,11 +1,7 @@
 // Written by `gardefou install opencode`. It forwards OpenCode's events to the gate, which decides everything.
-import { spawn } from "node:child_process";
-
-/** @type {{ command: string[], timeoutMs: number }} */
-const hook = { "command": [], "timeoutMs": 0 };
+import { callHook, fault } from "../plugin/call.js";
 
 /**
- * @typedef {{ run?: boolean, approve?: boolean, deny?: string, stop?: boolean, context?: string, notice?: string }} Answer
  * @typedef {{ tool: string, sessionID: string, callID: string }} Call
  * @typedef {{ output?: string, content?: { type: string, text: string }[] }} Result
  * @typedef {{ message: { agent?: string, model?: object }, parts: { type: string, synthetic?: boolean }[] }} Message
@@ -33,27 +29,6 @@ const hook = { "command": [], "timeoutMs": 0 };
  *   _client: { post(request: { url: string, body: unknown }): Promise<unknown> },
  * }} Client
  */
-
-/**
- * Runs the hook on one event. Anything but a clean exit with JSON is an error.
- * @param {object} event
- * @returns {Promise<Answer>}
- */
-async function callHook(event) {
-  const child = spawn(hook.command[0], hook.command.slice(1), {
-    stdio: ["pipe", "pipe", "ignore"],
-    timeout: hook.timeoutMs,
-    killSignal: "SIGKILL",
-  });
-  let output = "";
-  child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
-  await new Promise((resolve, reject) => {
-    child.on("error", reject);
-    child.on("close", (status, signal) => (status === 0 ? resolve(status) : reject(new Error(`ended by ${signal ?? status}`))));
-    child.stdin.on("error", reject).end(JSON.stringify(event));
-  });
-  return JSON.parse(output);
-}
 
 /**
  * Lists the user's rules that ask for a prompt: for all agents, for any one of them, and for the session.
@@ -106,7 +81,7 @@ export const Gardefou = async ({ client, directory, worktree }) => {
     return session.parentID ? runOf(session.parentID) : id;
   };
 
-  /** @type {(event: string, input: { sessionID: string }, rest?: object) => Promise<Answer>} */
+  /** @type {(event: string, input: { sessionID: string }, rest?: object) => ReturnType<typeof callHook>} */
   const ask = async (event, input, rest) => {
     try {
       const run = await runOf(input.sessionID);
@@ -126,7 +101,7 @@ export const Gardefou = async ({ client, directory, worktree }) => {
       if (answer.stop) client.session.abort({ path: { id: run } }).catch(() => {});
       return answer;
     } catch (error) {
-      return { deny: `gardefou failed (${error}), so this call is blocked. This is a fault and not a verdict: tell the user.` };
+      return fault(error);
     }
   };
 

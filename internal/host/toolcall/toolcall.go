@@ -31,6 +31,14 @@ func Within(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// FromURLPath returns the file that the path of a file URL names. On Windows that has a slash before its drive.
+func FromURLPath(path string) string {
+	if rest := strings.TrimPrefix(path, "/"); strings.HasSuffix(filepath.VolumeName(rest), ":") {
+		path = rest
+	}
+	return filepath.FromSlash(path)
+}
+
 // SplitServer takes apart a tool's name that is a server's name, a separator and the name on that server.
 // The longest server that fits wins. If none does, both results are empty.
 func SplitServer(tool, separator string, servers []string) (server, name string) {
