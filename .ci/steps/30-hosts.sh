@@ -1,6 +1,6 @@
 #!/bin/bash
-# Lints and type-checks the OpenCode plugin, then drives real releases of Codex, Gemini CLI, OpenCode and
-# Copilot CLI against a scripted model. Needs npm, and unshare from util-linux.
+# Lints and type-checks the plugins, then drives real releases of Codex, Gemini CLI, OpenCode, Copilot CLI, Pi and
+# Qwen Code against a scripted model. Needs npm, and unshare and script from util-linux.
 set -euo pipefail
 tools="${GARDEFOU_CI_CACHE:-$HOME/.cache/gardefou-ci}/hosts"
 
@@ -13,9 +13,9 @@ if ! cmp -s e2e/hosts/package.json "$tools/installed.json"; then
 fi
 export NODE_PATH="$tools/node_modules" PATH="$tools/node_modules/.bin:$PATH"
 
-plugin=internal/host/opencode/plugin.js
-eslint --config e2e/hosts/eslint.config.cjs --max-warnings 0 "$plugin"
+plugins=(internal/host/*/*.js)
+eslint --config e2e/hosts/eslint.config.cjs --max-warnings 0 "${plugins[@]}"
 tsc --allowJs --checkJs --strict --noEmit --skipLibCheck --target es2024 --module es2022 --moduleResolution bundler \
-	--typeRoots "$tools/node_modules/@types" --types node "$plugin"
+	--baseUrl "$tools/node_modules" --typeRoots "$tools/node_modules/@types" --types node "${plugins[@]}"
 
 go test -tags e2e -count=1 -timeout 30m ./e2e/hosts

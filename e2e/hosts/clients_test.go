@@ -1,6 +1,6 @@
 //go:build e2e && linux
 
-// Package hosts drives real releases of four agents, each with gardefou installed in a throw-away home.
+// Package hosts drives real releases of six agents, each with gardefou installed in a throw-away home.
 package hosts
 
 import (
@@ -12,8 +12,8 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// client is how one agent is set up, started and scripted. Each is set up to prompt for commands and edits,
-// and a headless run rejects its prompts, so whatever runs shows that the gate, with --loosen, skipped one.
+// client is how one agent is set up, started and scripted. Those whose prompts the gate can answer in a headless run
+// are set up to prompt for commands and edits, so whatever runs shows that the gate, with --loosen, skipped one.
 type client struct {
 	name      string
 	dialect   harness.Dialect
@@ -50,9 +50,9 @@ type run struct {
 	turns int
 }
 
-// eachClient runs a test with each of the four agents.
+// eachClient runs a test with each of the agents.
 func eachClient(t *testing.T, test func(t *testing.T, c client)) {
-	for _, c := range []client{codex, gemini, opencode, copilot} {
+	for _, c := range []client{codex, gemini, opencode, copilot, pi, qwen} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			test(t, c)
