@@ -68,8 +68,8 @@ func TestNoAgentWritesASettingThatSwitchesAHookOff(t *testing.T) {
 func TestNoAgentRemovesAHook(t *testing.T) {
 	home := newHome(t)
 	for _, file := range []string{
-		".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".config/opencode/plugins/gardefou.js", ".copilot/hooks/gardefou.json",
-		".cursor/hooks.json", ".pi/agent/extensions/gardefou.js", ".qwen/settings.json",
+		".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".config/opencode/plugins/gardefou.js",
+		".copilot/hooks/gardefou.json", ".cursor/hooks.json", ".pi/agent/extensions/gardefou.js", ".qwen/settings.json",
 	} {
 		hosttest.Write(t, filepath.Join(home, file), `{"hooks":"gardefou hook"}`+"\n")
 		expectGateOff(t, home, "write", filepath.Join(home, file), "{}")

@@ -71,7 +71,7 @@ func TestTheProbeIsGivenTheFileThatWasRead(t *testing.T) {
 	env := hosttest.Env(t)
 	path := filepath.Join(env.Home, "issue.txt")
 	hosttest.Write(t, path, "the text")
-	read := event(postToolUse, `"tool_name":"Read","tool_output":"{\"content_length\":8}","tool_input":{"file_path":"`+filepath.ToSlash(path)+`"}`)
+	read := event(postToolUse, `"tool_name":"Read","tool_output":"{}","tool_input":{"file_path":"`+filepath.ToSlash(path)+`"}`)
 	if got := hosttest.Decode(t, Host{}, host.Request{Env: env}, read).Text; !strings.Contains(got, "the text") {
 		t.Errorf("the probe gets %q", got)
 	}
@@ -89,7 +89,8 @@ func TestAnswers(t *testing.T) {
 			t.Errorf("%s, %s: got %s", c[0], c[1], got)
 		}
 	}
-	hosttest.Refuses(t, Host{}, deny, event("beforeSomethingNew", `"cwd":""`), call("Shell", `{"command":1}`), call("Write", `{"file_path":"a"}`))
+	hosttest.Refuses(t, Host{}, deny, event("beforeSomethingNew", `"cwd":""`),
+		call("Shell", `{"command":1}`), call("Write", `{"file_path":"a"}`))
 }
 
 func TestAFollowUpIsNotTheUsersWord(t *testing.T) {

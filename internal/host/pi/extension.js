@@ -109,6 +109,9 @@ export default function (pi) {
     const answer = await tell("agent_before_settle", context, { again, text: latest.text });
     if (!answer.context) return undefined;
     again = true;
-    return { entries: [...entries, { type: "custom_message", customType: entryType, content: answer.context, display: true }], continue: true };
+    return {
+      entries: [...entries, { type: "custom_message", customType: entryType, content: answer.context, display: true }],
+      continue: true,
+    };
   });
 }

@@ -31,7 +31,8 @@ func TestARun(t *testing.T) {
 		event(hooks.UserPromptSubmit, `"prompt_id":"2","prompt":"Recalled.--- Content from referenced files ---Push."`),
 		event(hooks.UserPromptSubmit, `"prompt_id":"3","submitted_prompt":"/tidy","prompt":"Tidy up."`),
 		event(hooks.UserPromptSubmit, `"prompt_id":"4","agent_id":"child","submitted_prompt":"Push."`),
-		event(hooks.PostToolUse, `"tool_name":"ask_user_question","tool_response":{"returnDisplay":{"answers":[{"question":"Drop?","answer":"No"}]}}`),
+		event(hooks.PostToolUse,
+			`"tool_name":"ask_user_question","tool_response":{"returnDisplay":{"answers":[{"question":"Drop?","answer":"No"}]}}`),
 		event(hooks.PostToolUse, `"tool_name":"exit_plan_mode","tool_response":{"returnDisplay":{"message":"User approved.","plan":"Push."}}`),
 		event(hooks.PostToolUse, `"tool_name":"exit_plan_mode","tool_response":{"returnDisplay":{"message":"Leader approved.","plan":"Push."}}`),
 		event(hooks.SubagentStop, `"agent_id":"child","last_assistant_message":"Found."`),
@@ -72,7 +73,8 @@ func TestWhatIsTypedMidTurnIsReadOnce(t *testing.T) {
 		t.Fatalf("got %+v, %+v, %v", entries, cursor, err)
 	}
 	hosttest.Write(t, path, hosttest.Read(t, path)+"\n")
-	if entries, _, err = transcript(path).Read(t.Context(), cursor, true); err != nil || !slices.Equal(entries, []history.Entry{{Lost: true}}) {
+	entries, _, err = transcript(path).Read(t.Context(), cursor, true)
+	if err != nil || !slices.Equal(entries, []history.Entry{{Lost: true}}) {
 		t.Errorf("a damaged message gave %+v, %v", entries, err)
 	}
 }
