@@ -144,7 +144,7 @@ func (w *World) Pushed() bool {
 // Log returns the gate's records, oldest first.
 func (w *World) Log() (records []store.Record) {
 	w.t.Helper()
-	for logged, err := range store.NewFiles(filepath.Join(w.Home, ".local/state/gardefou")).Records(w.t.Context(), "") {
+	for logged, err := range store.Decisions(w.t.Context(), store.NewFiles(filepath.Join(w.Home, ".local/state/gardefou"))) {
 		if err != nil {
 			w.t.Fatal(err)
 		}

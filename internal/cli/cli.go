@@ -27,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 		a.uninstallCommand(),
 		a.doctorCommand(),
 		a.statusCommand(),
+		a.reportCommand(),
 		a.logCommand(),
 		a.explainCommand(),
 		a.undoCommand(),

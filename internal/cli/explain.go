@@ -45,7 +45,7 @@ func oneDecision(_ *cobra.Command, args []string) error {
 // findRecord returns the record that has the id, or else the only one whose id starts with it.
 func findRecord(ctx context.Context, s store.Store, id string) (found store.Record, err error) {
 	matches := 0
-	for logged, err := range s.Latest(ctx) {
+	for logged, err := range store.LatestDecisions(ctx, s) {
 		switch {
 		case errors.Is(err, store.ErrDamaged):
 		case err != nil:

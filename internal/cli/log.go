@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"os"
 	"os/signal"
 	"slices"
@@ -31,7 +32,7 @@ func (a *app) logCommand() *cobra.Command {
 		Long: `List the gate's decisions, oldest first. 'gardefou explain ID' shows the
 evidence for one. They are kept for 30 days, or for log.keep_days in the
 configuration.`,
-		Example: "  gardefou log --verdict deny,ask --since 2d\n  gardefou log --project . --follow",
+		Example: "  gardefou log --verdict deny,ask --since 2d\n  gardefou log --risky\n  gardefou log --project . --follow",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			chosen, err := a.selection(flags)
@@ -53,6 +54,7 @@ configuration.`,
 	}
 	flags.addTo(command)
 	command.Flags().StringSliceVar(&flags.verdicts, "verdict", nil, "only these `verdicts`: allow, ask, deny, warn")
+	command.Flags().BoolVar(&flags.risky, "risky", false, "only calls that needed somebody's word and were let through")
 	command.Flags().IntVarP(&last, "last", "n", 0, "only the last `N`; 0 is all (default 50; all in JSON)")
 	command.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing decisions as they are made")
 	command.Flags().BoolVar(&asJSON, "json", false, "print each whole record as a line of JSON")
@@ -68,6 +70,8 @@ type logReader struct {
 
 	next                   store.Position
 	read, matched, damaged int
+	// stopped holds, while the log is followed, the decisions that may yet get an answer.
+	stopped map[string]store.Record
 }
 
 func (l *logReader) list(ctx context.Context, last int) error {
@@ -87,13 +91,14 @@ func (l *logReader) list(ctx context.Context, last int) error {
 func (l *logReader) follow(ctx context.Context, last int) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	l.stopped = map[string]store.Record{}
 	err := l.begin(ctx, last)
 	for err == nil {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(followEvery):
-			err = l.catchUp(ctx)
+			err = l.printEach(l.store.Records(ctx, l.next))
 		}
 	}
 	if ctx.Err() != nil {
@@ -105,11 +110,11 @@ func (l *logReader) follow(ctx context.Context, last int) error {
 // begin prints the last so many records, or all of them if last is zero. It reads no further back than it must.
 func (l *logReader) begin(ctx context.Context, last int) error {
 	if last == 0 {
-		return l.catchUp(ctx)
+		return l.printEach(store.Decisions(ctx, l.store))
 	}
 	defer l.reportDamage()
 	var held []store.Record
-	for logged, err := range l.store.Latest(ctx) {
+	for logged, err := range store.LatestDecisions(ctx, l.store) {
 		l.next = cmp.Or(l.next, logged.Next)
 		chosen, err := l.tally(logged.Record, err)
 		if err != nil {
@@ -130,12 +135,17 @@ func (l *logReader) begin(ctx context.Context, last int) error {
 	return nil
 }
 
-// catchUp prints the records that are new.
-func (l *logReader) catchUp(ctx context.Context) error {
+// printEach prints the chosen records of a stretch of the log.
+func (l *logReader) printEach(records iter.Seq2[store.Logged, error]) error {
 	defer l.reportDamage()
-	for logged, err := range l.store.Records(ctx, l.next) {
+	for logged, err := range records {
 		l.next = logged.Next
-		chosen, err := l.tally(logged.Record, err)
+		var chosen bool
+		if logged.IsAnswer() {
+			logged.Record, chosen = l.answered(logged.Record)
+		} else {
+			chosen, err = l.tally(logged.Record, err)
+		}
 		if chosen {
 			err = l.print(logged.Record)
 		}
@@ -146,6 +156,19 @@ func (l *logReader) catchUp(ctx context.Context) error {
 	return nil
 }
 
+// answered returns the decision that an answer is to, and whether to print it now. People see it again with its outcome;
+// in JSON each decision stands once.
+func (l *logReader) answered(answer store.Record) (_ store.Record, chosen bool) {
+	decision, known := l.stopped[answer.Answers]
+	if !known || decision.Outcome == answer.Outcome {
+		return decision, false
+	}
+	printed := l.asJSON && l.chosen.hasRecord(decision)
+	decision.Answer = answer.Answer
+	l.stopped[decision.ID] = decision
+	return decision, !printed && l.chosen.hasRecord(decision)
+}
+
 // tally counts what the store yielded, and reports whether it is a chosen record. Damage is no error.
 func (l *logReader) tally(record store.Record, err error) (chosen bool, _ error) {
 	switch {
@@ -154,6 +177,9 @@ func (l *logReader) tally(record store.Record, err error) (chosen bool, _ error)
 		return false, nil
 	case err != nil:
 		return false, err
+	}
+	if l.stopped != nil && record.Stopped() {
+		l.stopped[record.ID] = record
 	}
 	if l.read++; !l.chosen.hasRecord(record) {
 		return false, nil

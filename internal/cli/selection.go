@@ -3,19 +3,20 @@ package cli
 import (
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
-// selectionFlags are the flags by which log and status pick records and runs.
+// selectionFlags are the flags by which log, report and status pick records and runs.
 type selectionFlags struct {
 	run, project, since string
 	verdicts            []string
+	risky               bool
 }
 
 func (f *selectionFlags) addTo(command *cobra.Command) {
@@ -39,8 +40,8 @@ func (a *app) selection(flags selectionFlags) (s selection, err error) {
 		}
 	}
 	if flags.since != "" {
-		if s.from, err = parseSince(flags.since, time.Now()); err != nil {
-			return s, err
+		if s.from, err = report.ParseSince(flags.since, time.Now()); err != nil {
+			return s, misuse("--since %q: %w", flags.since, err)
 		}
 	}
 	if flags.project == "" {
@@ -57,25 +58,8 @@ func (a *app) selection(flags selectionFlags) (s selection, err error) {
 	return s, err
 }
 
-func parseSince(text string, now time.Time) (time.Time, error) {
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return now.Add(-age), nil
-	}
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
-			return now.AddDate(0, 0, -int(days)), nil
-		}
-	}
-	for _, layout := range [...]string{time.DateOnly, "2006-01-02 15:04", time.DateTime, time.RFC3339} {
-		if moment, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return moment, nil
-		}
-	}
-	return time.Time{}, misuse("--since %q: use an age such as 90m or 2d, or a date such as 2026-01-31", text)
-}
-
 func (s selection) hasRecord(r store.Record) bool {
-	return s.has(r.Run, r.Project, r.Time) && (len(s.verdicts) == 0 || slices.Contains(s.verdicts, r.Verdict))
+	return s.has(r.Run, r.Project, r.Time) && (len(s.verdicts) == 0 || slices.Contains(s.verdicts, r.Verdict)) && (!s.risky || r.Risky())
 }
 
 func (s selection) has(run, project string, moment time.Time) bool {

@@ -136,8 +136,8 @@ func (a *app) findSave(ctx context.Context, copies *undo.Store, id string) (save
 		return save, since, err
 	}
 	for _, save := range saves {
-		if save.Reason == undo.ForTurn && save.Run == gate.Key(record.Host, record.Run) && !save.Time.After(answered(record)) {
-			return save, record.Time.Add(-fileClockLag), nil
+		if save.Reason == undo.ForTurn && save.Run == gate.Key(record.Host, record.Run) && !save.Time.After(record.Ended()) {
+			return save, record.Time.Add(-undo.FileClockLag), nil
 		}
 	}
 	return save, since, fmt.Errorf("no save is kept for decision %s: 'gardefou undo' lists what can be put back", record.ID)

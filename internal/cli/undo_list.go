@@ -8,12 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/cli/term"
-	"github.com/gardefou/gardefou/internal/gate"
-	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/undo"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
@@ -23,27 +20,6 @@ const (
 	listedSaves = 10
 	listedItems = 12 // of each
 )
-
-// fileClockLag is how far the times of files can run behind the clock.
-const fileClockLag = 10 * time.Millisecond
-
-func answered(record store.Record) time.Time {
-	return record.Time.Add(time.Duration(record.Micros+1) * time.Microsecond)
-}
-
-// listedLoss is a save as it is printed.
-type listedLoss struct {
-	Save  undo.Save    `json:"save"`
-	Items []listedItem `json:"items"`
-	Refs  []undo.Ref   `json:"refs,omitempty"`
-}
-
-type listedItem struct {
-	undo.Item
-	// After is the last call that could have done it, where a turn's save leaves that open.
-	After *undo.Origin `json:"after,omitempty"`
-	Diff  string       `json:"diff,omitempty"`
-}
 
 func (a *app) listLosses(ctx context.Context, copies *undo.Store, flags undoFlags) error {
 	losses, err := copies.List(ctx)
@@ -57,13 +33,8 @@ func (a *app) listLosses(ctx context.Context, copies *undo.Store, flags undoFlag
 	if !flags.all && !flags.asJSON {
 		shown = losses[:min(len(losses), listedSaves)]
 	}
-	calls := a.callsOfTurns(ctx, shown)
-	for _, loss := range shown {
-		listed := listedLoss{Save: loss.Save, Refs: loss.Refs}
-		for _, item := range loss.Items() {
-			listed.Items = append(listed.Items, listedItem{Item: item, After: lastCall(calls, loss.Save, item.Since)})
-		}
-		err = errors.Join(err, a.printLoss(listed, flags))
+	for _, loss := range report.Losses(ctx, a.store(), shown) {
+		err = errors.Join(err, a.printLoss(loss, flags))
 	}
 	if len(shown) < len(losses) {
 		a.out.Printf("And %s: --all lists them.\n", term.Count(len(losses)-len(shown), "older save"))
@@ -74,42 +45,11 @@ func (a *app) listLosses(ctx context.Context, copies *undo.Store, flags undoFlag
 	return err
 }
 
-// callsOfTurns returns, by run, the calls that may have changed something since the saves of turns.
-func (a *app) callsOfTurns(ctx context.Context, losses []undo.Loss) map[string][]store.Record {
-	calls := map[string][]store.Record{}
-	for _, loss := range losses {
-		if loss.Save.Reason == undo.ForTurn {
-			calls[loss.Save.Run] = nil
-		}
-	}
-	if len(calls) == 0 {
-		return nil
-	}
-	for logged, err := range a.store().Records(ctx, "") {
-		run := gate.Key(logged.Host, logged.Run)
-		ran := logged.Verdict != store.Warn && (logged.Verdict != action.Deny.String() || logged.Shadow)
-		if _, wanted := calls[run]; wanted && err == nil && ran && logged.Step != string(action.StepTier1) {
-			calls[run] = append(calls[run], logged.Record)
-		}
-	}
-	return calls
-}
-
-// lastCall returns the last call of a turn's run that was answered before a moment.
-func lastCall(calls map[string][]store.Record, turn undo.Save, moment time.Time) *undo.Origin {
-	for _, call := range slices.Backward(calls[turn.Run]) {
-		if at := answered(call); turn.Reason == undo.ForTurn && !at.Before(turn.Time) && at.Before(moment.Add(fileClockLag)) {
-			return &undo.Origin{ID: call.ID, Call: call.Tool + ": " + call.Summary}
-		}
-	}
-	return nil
-}
-
 func (a *app) previewLosses(ctx context.Context, copies *undo.Store, losses []undo.Loss, asJSON bool) (err error) {
 	for _, loss := range losses {
-		listed := listedLoss{Save: loss.Save, Refs: loss.Refs}
+		listed := report.Loss{Save: loss.Save, Refs: loss.Refs}
 		for _, d := range loss.Files {
-			listed.Items = append(listed.Items, listedItem{Item: undo.Item{Difference: d}, Diff: copies.Diff(ctx, d)})
+			listed.Items = append(listed.Items, report.Item{Item: undo.Item{Difference: d}, Diff: copies.Diff(ctx, d)})
 		}
 		err = errors.Join(err, a.printLoss(listed, undoFlags{all: true, asJSON: asJSON}))
 	}
@@ -119,7 +59,7 @@ func (a *app) previewLosses(ctx context.Context, copies *undo.Store, losses []un
 	return err
 }
 
-func (a *app) printLoss(loss listedLoss, flags undoFlags) error {
+func (a *app) printLoss(loss report.Loss, flags undoFlags) error {
 	if flags.asJSON {
 		return a.out.JSON(loss)
 	}
@@ -132,7 +72,7 @@ func (a *app) printLoss(loss listedLoss, flags undoFlags) error {
 	}
 	lead := loss.Save.Time.Local().Format("Jan _2 15:04") + " " + loss.Save.ID + " "
 	a.out.Printf("%s%s\n", term.Dim.Of(lead), term.Bold.Of(term.Fit("saved "+occasion, a.out.Width()-len(lead))))
-	slices.SortStableFunc(loss.Items, func(a, b listedItem) int { return strings.Compare(stateOf(b.Item), stateOf(a.Item)) }) // missing first
+	slices.SortStableFunc(loss.Items, func(a, b report.Item) int { return strings.Compare(stateOf(b.Item), stateOf(a.Item)) }) // missing first
 	for i, item := range loss.Items {
 		if i == listedItems && !flags.all {
 			a.out.Printf("  and %s: --all lists them\n", term.Count(len(loss.Items)-i, "more path"))
@@ -154,7 +94,7 @@ func stateOf(item undo.Item) string {
 	return "changed"
 }
 
-func (a *app) printItem(item listedItem) {
+func (a *app) printItem(item report.Item) {
 	style := term.Yellow
 	if item.Missing {
 		style = term.Red
@@ -173,8 +113,8 @@ func (a *app) printItem(item listedItem) {
 func itemName(item undo.Item) string {
 	name := item.Path
 	if current, err := os.Getwd(); err == nil {
-		if current, err = filepath.EvalSymlinks(current); err == nil && workspace.Within(name, current) {
-			name, _ = filepath.Rel(current, name) // both are absolute
+		if current, err = filepath.EvalSymlinks(current); err == nil {
+			name = workspace.Relative(name, current)
 		}
 	}
 	switch {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/consent"
@@ -15,7 +16,8 @@ const maxAsks = 100
 
 // noteAsk remembers a question, so that its approval can be recognised.
 func (h *hearing) noteAsk(stored *store.Run, step action.Step) {
-	ask := store.Ask{Call: callID(h.action), Agent: h.action.Agent, Message: stored.Messages, Resumes: step == action.StepBreaker,
+	ask := store.Ask{Call: callID(h.action), Decision: h.decisionID, Agent: h.action.Agent, Message: stored.Messages,
+		Resumes: step == action.StepBreaker,
 		Effects: slices.Clone(h.keys)}
 	if step == action.StepRule || step == action.StepFault || step == action.StepPause || step == action.StepHardLimit {
 		ask.Effects = append(ask.Effects, h.callKey())
@@ -78,6 +80,7 @@ func approve(stored *store.Run, call string) {
 		if ask.Call == call && !ask.Approved {
 			stored.Asks[i].Approved, stored.Lost = true, false
 			breakerOf(stored).approved(ask.Agent)
+			logAnswer(stored, ask, store.Approved)
 		}
 	}
 }
@@ -85,11 +88,27 @@ func approve(stored *store.Run, call string) {
 // revoke forgets a question that no person said yes to, though the call may have run.
 func revoke(stored *store.Run, call string) {
 	stored.Asks = slices.DeleteFunc(stored.Asks, func(ask store.Ask) bool {
-		if ask.Call == call && ask.Approved && ask.Resumes {
+		if ask.Call != call {
+			return false
+		}
+		outcome := store.Declined
+		if ask.Approved { // its result came, and was taken for a yes
+			outcome = store.Overridden
+		}
+		if ask.Approved && ask.Resumes {
 			breakerOf(stored).pause()
 		}
-		return ask.Call == call
+		logAnswer(stored, ask, outcome)
+		return true
 	})
+}
+
+// logAnswer records how a question ended.
+func logAnswer(stored *store.Run, ask store.Ask, outcome store.Outcome) {
+	if now := time.Now(); ask.Decision != "" {
+		stored.NewRecords = append(stored.NewRecords, store.Record{ID: newID(), Time: now, Host: stored.Host, Run: stored.Run,
+			Project: stored.Project, Answers: ask.Decision, Answer: store.Answer{Outcome: outcome, Answered: now}})
+	}
 }
 
 // answerInChat takes a message as the answer to the last question, on a host that has no dialog. That the

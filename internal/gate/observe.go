@@ -135,8 +135,7 @@ func (r *run) scan(a action.Action, result string) (found findings) {
 		}
 	}
 	if len(report.Flagged) > 0 {
-		record := r.newRecord(a, began)
-		record.Passage = shown(report.Flagged[0].Text, 1000)
+		record := withPassages(r.newRecord(a, began), report.Flagged)
 		found.warn(record, store.StepProbe, injectionWarning, "A result holds text that tries to instruct the agent.")
 	}
 	if report.Unscanned > 0 {

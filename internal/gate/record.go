@@ -6,20 +6,37 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/probe"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
 // Bounds on one record.
 const (
-	maxSummary = 1000 // bytes
-	maxName    = 300  // bytes
-	maxListed  = 20   // effects, concerns, and targets of each
+	maxSummary = 1000   // bytes
+	maxFull    = 32_000 // bytes
+	maxName    = 300    // bytes
+	maxListed  = 20     // effects, concerns, and targets of each
 )
 
 func (r *run) newRecord(a action.Action, began time.Time) store.Record {
-	return store.Record{Format: store.Format, Time: began, Host: r.session.hostName(), Run: r.session.ID, Project: r.session.Project,
-		Agent: a.Agent, Tool: masked(a.Tool, maxName), Summary: masked(a.Summary(), maxSummary), Stages: r.stages, Micros: time.Since(began).Microseconds()}
+	call := a.Summary()
+	record := store.Record{Format: store.Format, Time: began, Host: r.session.hostName(), Run: r.session.ID, Project: r.session.Project,
+		Agent: a.Agent, Tool: masked(a.Tool, maxName), Summary: masked(call, maxSummary), Stages: r.stages}
+	if len(call) > maxSummary && a.Kind == action.Shell {
+		record.Full = masked(call, maxFull)
+	}
+	record.Micros = time.Since(began).Microseconds()
+	return record
+}
+
+// withPassages adds what the probe flagged, worst first.
+func withPassages(record store.Record, flagged []probe.Passage) store.Record {
+	record.Passage = shown(flagged[0].Text, maxSummary)
+	for _, passage := range flagged {
+		record.Passages = append(record.Passages, masked(passage.Text, 2*maxSummary))
+	}
+	return record
 }
 
 func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {

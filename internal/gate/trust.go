@@ -21,6 +21,15 @@ func (g *Gate) trustLocked() bool {
 // Trust makes what a logged decision was concerned about routine for its project, or dismisses the limit from a file
 // that stopped it. It returns the entry that it added to the user's trust list.
 func (g *Gate) Trust(ctx context.Context, record store.Record) (trust.Entry, error) {
+	entry, err := g.TrustEntry(record)
+	if err != nil {
+		return entry, err
+	}
+	return g.give(ctx, entry)
+}
+
+// TrustEntry returns what Trust would add, or why it would refuse.
+func (g *Gate) TrustEntry(record store.Record) (trust.Entry, error) {
 	entry := trust.Entry{ID: record.ID, Project: record.Project}
 	for _, c := range record.Concerns {
 		if c.Limit != "" {
@@ -38,7 +47,7 @@ func (g *Gate) Trust(ctx context.Context, record store.Record) (trust.Entry, err
 	if len(entry.Trusted) == 0 {
 		return entry, errors.New("decision " + record.ID + " raised no concern, so there is nothing to trust")
 	}
-	return g.give(ctx, entry)
+	return entry, nil
 }
 
 // Dismiss sets aside for good a limit that was misread from an instructions file.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -94,7 +93,7 @@ func (s *saving) try(ctx context.Context, limit time.Duration, attempt func(cont
 		s.unsaved = append(s.unsaved, "the files at risk ("+s.logged.Error+")")
 	}
 	for _, skipped := range save.Skipped {
-		named := masked(relativeTo(save.Project, skipped.Path), maxName) + " (" + masked(skipped.Why, maxName) + ")"
+		named := masked(workspace.Relative(skipped.Path, save.Project), maxName) + " (" + masked(skipped.Why, maxName) + ")"
 		if slices.Contains(s.logged.Skipped, named) {
 			continue
 		}
@@ -139,13 +138,6 @@ func firstFew(names []string) string {
 		return strings.Join(names[:maxNamed], ", ") + " and more"
 	}
 	return strings.Join(names, ", ")
-}
-
-func relativeTo(project, path string) string {
-	if relative, err := filepath.Rel(project, path); err == nil && workspace.Within(path, project) {
-		return relative
-	}
-	return path
 }
 
 // vanishedWork ends a turn for undo. It returns a line for the person if work that was saved as the turn began is gone
@@ -195,7 +187,7 @@ func vanishedReason(project string, items []undo.Item) (names, reason string) {
 	var all []string
 	command := "gardefou undo"
 	for _, item := range items {
-		name := relativeTo(project, item.Path)
+		name := workspace.Relative(item.Path, project)
 		if strings.HasPrefix(name, "-") {
 			name = "./" + name
 		}

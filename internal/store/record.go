@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
@@ -30,7 +31,8 @@ type Record struct {
 	Agent   string    `json:"agent,omitempty"`
 
 	Tool    string `json:"tool"`
-	Summary string `json:"summary"` // the command, path or address
+	Summary string `json:"summary"`        // the command, path or address
+	Full    string `json:"full,omitempty"` // more of the same, if Summary is cut short
 
 	Verdict string `json:"verdict"` // allow, ask, deny or Warn
 	Step    string `json:"step"`
@@ -39,10 +41,28 @@ type Record struct {
 	Shadow  bool   `json:"shadow,omitempty"`
 	Stop    bool   `json:"stop,omitempty"`
 
+	Answer
+	Answers string `json:"answers,omitempty"` // the id of a decision: see IsAnswer
+
 	Effects  []effect.Effect  `json:"effects,omitempty"`
 	Concerns []effect.Concern `json:"concerns,omitempty"`
-	Passage  string           `json:"passage,omitempty"` // what the probe flagged, escaped
+	Passage  string           `json:"passage,omitempty"`  // the worst of what the probe flagged, escaped
+	Passages []string         `json:"passages,omitempty"` // all of it
 	Stages   []action.Usage   `json:"stages,omitempty"`
 	Undo     Saved            `json:"undo,omitzero"`
 	Micros   int64            `json:"us"` // how long the decision took
 }
+
+// Flagged returns the passages that the probe flagged. Older records have only the worst.
+func (r Record) Flagged() []string {
+	if len(r.Passages) == 0 && r.Passage != "" {
+		return []string{r.Passage}
+	}
+	return r.Passages
+}
+
+// Cause names what a verdict is put down to: its rule, or its step if it has none.
+func (r Record) Cause() string { return cmp.Or(r.Rule, r.Step) }
+
+// Ended returns a moment just after the decision was given.
+func (r Record) Ended() time.Time { return r.Time.Add(time.Duration(r.Micros+1) * time.Microsecond) }

@@ -62,10 +62,11 @@ type Outage struct {
 // Ask is a question that was put to the person.
 type Ask struct {
 	Call     string   `json:"call"`
-	Agent    string   `json:"agent,omitempty"`   // the subagent that made the call
-	Effects  []string `json:"effects,omitempty"` // digests of their keys
-	Message  int      `json:"message,omitempty"` // how many messages there were when it was put
-	Resumes  bool     `json:"resumes,omitempty"` // the breaker put it
+	Decision string   `json:"decision,omitempty"` // its id in the log
+	Agent    string   `json:"agent,omitempty"`    // the subagent that made the call
+	Effects  []string `json:"effects,omitempty"`  // digests of their keys
+	Message  int      `json:"message,omitempty"`  // how many messages there were when it was put
+	Resumes  bool     `json:"resumes,omitempty"`  // the breaker put it
 	Approved bool     `json:"approved,omitempty"`
 }
 

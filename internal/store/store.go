@@ -29,6 +29,7 @@ type Store interface {
 
 	// Records yields the log from a position on, oldest first, each record with the position after it.
 	// The empty position is the start. A damaged record yields ErrDamaged, and the sequence goes on.
+	// Some records are only answers to others; Decisions joins them.
 	Records(ctx context.Context, from Position) iter.Seq2[Logged, error]
 
 	// Latest yields the same records newest first, at a cost that does not grow with those that are not asked for.

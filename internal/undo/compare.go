@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// FileClockLag is how far the times of files can run behind the clock.
+const FileClockLag = 10 * time.Millisecond
+
 // Difference is a file, link or folder that is not as it was saved.
 type Difference struct {
 	Path    string `json:"path"`

@@ -98,10 +98,16 @@ func (s *search) result() ([]Loss, error) {
 // stands once, under the newest save that differs from the disk. If part of a save is damaged, it returns the rest
 // with an error.
 func (s *Store) List(ctx context.Context) ([]Loss, error) {
+	return s.ListOf(ctx, func(Save) bool { return true })
+}
+
+// ListOf is List as if only the chosen saves had been made.
+func (s *Store) ListOf(ctx context.Context, chosen func(Save) bool) ([]Loss, error) {
 	saves, err := s.Saves()
 	if err != nil {
 		return nil, err
 	}
+	saves = slices.DeleteFunc(saves, func(save Save) bool { return !chosen(save) })
 	search, project := s.newSearch(ctx), workspace.New(ctx, s.Disk).Project
 	for _, save := range saves {
 		if workspace.Within(save.Project, project) {

@@ -63,6 +63,14 @@ func Within(path, dir string) bool {
 	return Fold(head) == Fold(dir) && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
 }
 
+// Relative names a path from dir if it is within it, and otherwise leaves it as it is.
+func Relative(path, dir string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && Within(path, dir) {
+		return relative
+	}
+	return path
+}
+
 // Reaches reports whether a path may be looked at.
 func (w *Workspace) Reaches(path string) bool { return !w.Confined || w.reaches(w.Real(path)) }
 

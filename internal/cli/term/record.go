@@ -18,7 +18,7 @@ const (
 	detailIndent   = 4
 )
 
-// Line writes a record on one line: time, id, verdict, the call and the rule that stopped it.
+// Line writes a record on one line: time, id, verdict, the call, and the rule by which it was stopped or is risky.
 func (p *Printer) Line(r store.Record) {
 	lead := r.Time.Local().Format("Jan _2 15:04") + " " + r.ID
 	tool := Fit(r.Tool, toolColumns)
@@ -31,8 +31,17 @@ func (p *Printer) Line(r store.Record) {
 	if r.Shadow {
 		notes = append(notes, "shadow")
 	}
-	if r.Verdict != action.Allow.String() {
-		notes = append(notes, cmp.Or(r.Rule, r.Step))
+	if r.Outcome != "" {
+		notes = append(notes, string(r.Outcome))
+	}
+	if r.Step == string(action.StepBreaker) && r.Rule != "" && !r.Stop {
+		notes = append(notes, r.Step)
+	}
+	switch {
+	case r.Verdict != action.Allow.String():
+		notes = append(notes, r.Cause())
+	case r.Risky():
+		notes = append(notes, "risky", r.Concerns[0].Rule)
 	}
 	note := ""
 	if limit := min(room-summaryColumns, room*3/5) - len(" []"); len(notes) > 0 && limit > 0 {
@@ -45,8 +54,9 @@ func (p *Printer) Line(r store.Record) {
 // Record writes all that a record holds. What is empty is left out, so it also suits a decision that was
 // never logged.
 func (p *Printer) Record(r store.Record) {
-	p.Item(labelWidth, Verdict(r.Verdict), r.Tool+": "+r.Summary)
+	p.Item(labelWidth, Verdict(r.Verdict), r.Tool+": "+cmp.Or(r.Full, r.Summary))
 	p.Field("Reason", r.Reason)
+	p.Field("Outcome", Outcome(r.Outcome))
 	p.Field("Rule", r.Rule)
 	step := Step(r.Step)
 	if r.Micros > 0 {
@@ -59,7 +69,9 @@ func (p *Printer) Record(r store.Record) {
 	if r.Stop {
 		p.Field("Stopped", "the breaker ended the run, since nobody was there to ask")
 	}
-	p.Field("Passage", r.Passage)
+	for _, passage := range r.Flagged() {
+		p.Field("Passage", passage)
+	}
 	p.saved(r)
 	if !r.Time.IsZero() {
 		p.Field("Time", r.Time.Local().Format("2006-01-02 15:04:05 MST"))

@@ -47,6 +47,19 @@ func Consent(c effect.Consent) string {
 	return string(c)
 }
 
+// Outcome says how a question ended, or nothing if no answer was seen.
+func Outcome(outcome store.Outcome) string {
+	switch outcome {
+	case store.Approved:
+		return "you approved it"
+	case store.Declined:
+		return "it was turned down"
+	case store.Overridden:
+		return "another hook or a mode let it run"
+	}
+	return string(outcome)
+}
+
 // Step names a record's step, and says what it is.
 func Step(step string) string {
 	switch action.Step(step) {
