@@ -69,6 +69,21 @@ func TestLogFollows(t *testing.T) {
 	}
 }
 
+func TestAFollowedAskBecomesRiskyWithItsAnswer(t *testing.T) {
+	home := t.TempDir()
+	ask := func(id string) store.Record { return store.Record{ID: id, Verdict: "ask", Step: "rule"} }
+	answer := func(id string, outcome store.Outcome) store.Record {
+		return store.Record{Answers: id, Answer: store.Answer{Outcome: outcome}}
+	}
+	logRecords(t, home, ask("open"), ask("done"), answer("done", store.Approved))
+	nextLine := startWatching(t, home, "log", "--follow", "--risky", "--json")
+	lines := nextLine()
+	logRecords(t, home, answer("done", store.Overridden), answer("open", store.Approved))
+	if lines += nextLine(); strings.Count(lines, `"id":"done"`) != 1 || !strings.Contains(lines, `"id":"open"`) {
+		t.Errorf("got %s", lines)
+	}
+}
+
 func TestOnlyTheListingHasADefaultLimit(t *testing.T) {
 	home := t.TempDir()
 	for i := range 60 {

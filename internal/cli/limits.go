@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/consent"
 	"github.com/gardefou/gardefou/internal/gate"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/trust"
 )
 
@@ -61,19 +62,25 @@ func (a *app) limitsInForce(ctx context.Context, flags selectionFlags) (project 
 	if flags.run != "" {
 		project = run.Project
 	}
+	limits, err = a.limitsOf(ctx, project, run, flags.run == "")
+	return project, limits, err
+}
+
+// limitsOf returns the limits of a run, if it is in the project, and with files those that any agent would load there.
+func (a *app) limitsOf(ctx context.Context, project string, run store.State, files bool) (limits []consent.Limit, err error) {
 	g := gate.New(rehearse(a.configured(project), false))
 	here, err := a.selection(selectionFlags{project: project})
 	if err == nil && run.Run != "" && here.hasProject(run.Project) {
 		limits, err = g.LimitsIn(ctx, run)
 	}
 	for _, h := range hosts() {
-		if err == nil && flags.run == "" {
+		if err == nil && files {
 			var found []consent.Limit
 			found, err = g.Limits(ctx, host.Session{Host: h.Profile(), ID: "limits", Project: project})
 			limits = append(limits, found...)
 		}
 	}
-	return project, limits, err
+	return limits, err
 }
 
 func (a *app) dismissLimit(ctx context.Context, id string, asJSON bool) error {

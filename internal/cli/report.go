@@ -77,7 +77,7 @@ func (a *app) report(ctx context.Context, flags selectionFlags) (none report.Rep
 	case len(summary.Runs) == 0 && flags.run != "":
 		return none, fmt.Errorf("found no decision of a run %q: 'gardefou explain ID' names a decision's run", flags.run)
 	}
-	summary.Undo = append(summary.Undo, report.Losses(ctx, a.store(), a.lossesOf(ctx, summary.Runs, chosen.from))...)
+	summary.AddLosses(report.Losses(ctx, a.store(), a.lossesOf(ctx, summary.Runs, chosen.from)))
 	return summary, nil
 }
 

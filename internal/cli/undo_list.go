@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/cli/term"
@@ -72,7 +71,6 @@ func (a *app) printLoss(loss report.Loss, flags undoFlags) error {
 	}
 	lead := loss.Save.Time.Local().Format("Jan _2 15:04") + " " + loss.Save.ID + " "
 	a.out.Printf("%s%s\n", term.Dim.Of(lead), term.Bold.Of(term.Fit("saved "+occasion, a.out.Width()-len(lead))))
-	slices.SortStableFunc(loss.Items, func(a, b report.Item) int { return strings.Compare(stateOf(b.Item), stateOf(a.Item)) }) // missing first
 	for i, item := range loss.Items {
 		if i == listedItems && !flags.all {
 			a.out.Printf("  and %s: --all lists them\n", term.Count(len(loss.Items)-i, "more path"))

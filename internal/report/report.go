@@ -13,7 +13,7 @@ import (
 	"github.com/gardefou/gardefou/internal/store"
 )
 
-// Report covers some runs, or a period of them. Its lists are newest first, and never nil.
+// Report covers some runs, or a period of them. Its lists are never nil, and newest first among equals.
 type Report struct {
 	From    time.Time `json:"from,omitzero"`
 	To      time.Time `json:"to,omitzero"`

@@ -54,10 +54,7 @@ const dayAndTime = "Jan 2 15:04"
 // scopeOf says what a report with decisions in it covers.
 func scopeOf(r report.Report) phrase {
 	from, to := r.From.Local().Format(dayAndTime), r.To.Local().Format(dayAndTime)
-	if r.From.Local().YearDay() == r.To.Local().YearDay() {
-		to = r.To.Local().Format("15:04")
-	}
-	period := say(", " + from + " to " + to)
+	period := say(", " + strings.Join(slices.Compact([]string{from, to}), " to "))
 	if run := r.Runs[0]; len(r.Runs) == 1 {
 		return say("%s in %s, run %s", run.Host, filepath.Base(run.Project), fmt.Sprintf("%.8s", run.Run)).and(period)
 	}
@@ -198,38 +195,33 @@ func whyFlagged(e *report.Entry) phrase {
 	return say("%s", e.Reason)
 }
 
-// lostNames lists what a save can put back, the missing first.
+// lostNames lists the first of what a save can put back.
 func lostNames(loss report.Loss) string {
 	const most = 5
-	var missing, changed []string
+	var names []string
 	for _, ref := range loss.Refs {
-		missing = append(missing, strings.TrimSpace(ref.Remote+" "+ref.Name))
+		names = append(names, strings.TrimSpace(ref.Remote+" "+ref.Name))
 	}
 	for _, item := range loss.Items {
-		if name := workspace.Relative(item.Path, loss.Save.Project); item.Missing {
-			missing = append(missing, name)
-		} else {
-			changed = append(changed, name)
-		}
+		names = append(names, workspace.Relative(item.Path, loss.Save.Project))
 	}
-	if names := append(missing, changed...); len(names) > most {
+	if len(names) > most {
 		return strings.Join(names[:most], ", ") + " and " + Number(len(names)-most) + " more"
 	}
-	return strings.Join(append(missing, changed...), ", ")
+	return strings.Join(names, ", ")
 }
 
 func whenSaved(loss report.Loss) phrase {
-	missing, changed := len(loss.Refs), 0
-	for _, item := range loss.Items {
-		if item.Missing {
-			missing += max(item.Files, 1)
-		} else {
-			changed++
-		}
+	var states []string
+	missing, changed := loss.Count()
+	if missing > 0 {
+		states = append(states, Number(missing)+" missing")
 	}
-	state := Number(missing) + " missing, " + Number(changed) + " changed"
+	if changed > 0 {
+		states = append(states, Number(changed)+" changed")
+	}
 	if loss.Save.Reason == undo.ForTurn {
-		return say(state + " since a turn began")
+		return say(strings.Join(states, ", ") + " since a turn began")
 	}
-	return say(state+" since %s", loss.Save.Call)
+	return say(strings.Join(states, ", ")+" since %s", loss.Save.Call)
 }

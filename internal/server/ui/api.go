@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/gate"
+	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -45,17 +47,18 @@ func (h *Handler) query(answer func(*http.Request, snapshot, filter) (any, error
 	})
 }
 
-// logInfo describes the whole log. The page polls it to learn of changes.
+// logInfo describes the whole log. It also says what holds for every run.
 type logInfo struct {
 	Records  int      `json:"records"`
 	Damaged  int      `json:"damaged"`
 	Latest   string   `json:"latest"`
 	Projects []string `json:"projects"`
 	Hosts    []string `json:"hosts"`
+	Paused   bool     `json:"paused"`
 }
 
 func (h *Handler) log(_ *http.Request, log snapshot, _ filter) (any, error) {
-	info := logInfo{Records: len(log.rows), Damaged: log.damaged}
+	info := logInfo{Records: len(log.rows), Damaged: log.damaged, Paused: h.machine.Paused()}
 	projects, hosts := map[string]bool{}, map[string]bool{}
 	for _, r := range log.rows {
 		projects[r.Project], hosts[r.Host], info.Latest = true, true, r.ID
@@ -69,15 +72,34 @@ func names(set map[string]bool) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(set))...)
 }
 
-func (h *Handler) decisions(_ *http.Request, log snapshot, f filter) (any, error) {
-	return pageOf(f.apply(log.rows), f.page), nil
+// timeline is a page of decisions.
+type timeline struct {
+	paged[*row]
+	Newer int `json:"newer"` // those that match, and were held back
+}
+
+// decisions holds back what was logged after the decision "upto", so that a list can stay still while it is read.
+func (h *Handler) decisions(r *http.Request, log snapshot, f filter) (any, error) {
+	upTo := len(log.rows)
+	if at := log.find(r.URL.Query().Get("upto")); at >= 0 {
+		upTo = at + 1
+	}
+	return timeline{pageOf(f.apply(log.rows[:upTo]), f.page, pageSize), len(f.apply(log.rows[upTo:]))}, nil
+}
+
+// evidence is a whole record.
+type evidence struct {
+	store.Record
+	Word     *report.Word `json:"word,omitempty"`
+	CanTrust bool         `json:"can_trust"`
 }
 
 func (h *Handler) decision(r *http.Request, log snapshot, _ filter) (any, error) {
-	id := r.PathValue("id")
-	if at := slices.IndexFunc(log.rows, func(r *row) bool { return r.ID == id }); at >= 0 {
-		if record, err := recordAt(r.Context(), h.store, log.rows[at].from); err != nil || record.ID == id {
-			return record, err
+	if at := log.find(r.PathValue("id")); at >= 0 {
+		found := log.rows[at]
+		record, err := recordAt(r.Context(), h.store, found.from)
+		if record.Outcome = found.Outcome; err != nil || record.ID == found.ID {
+			return evidence{record, found.Word, record.Stopped() && h.machine.CanTrust(record)}, err
 		}
 	}
 	return nil, refusal{http.StatusNotFound, "the log holds no such decision; it may have been pruned"}
@@ -90,8 +112,20 @@ type run struct {
 	Project string        `json:"project"`
 	First   time.Time     `json:"first"`
 	Last    time.Time     `json:"last"`
-	Counts  counts        `json:"counts"`
-	Breaker store.Breaker `json:"breaker"`
+	Counts  report.Counts `json:"counts"`
+	Risky   int           `json:"risky"`
+	Breaker breaker       `json:"breaker"`
+}
+
+// breaker is a run's counts, and where they trip.
+type breaker struct {
+	Streak    int  `json:"streak"` // of the agent that is nearest to a trip
+	MaxStreak int  `json:"max_streak"`
+	Total     int  `json:"total"`
+	MaxTotal  int  `json:"max_total"`
+	Trips     int  `json:"trips"`
+	Paused    bool `json:"paused"`
+	Stopped   bool `json:"stopped"`
 }
 
 type runKey struct{ host, run string }
@@ -107,7 +141,10 @@ func (h *Handler) runs(r *http.Request, log snapshot, f filter) (any, error) {
 			byKey[key], runs = found, append(runs, found)
 		}
 		found.First = decided.Time
-		found.Counts.add(decided.Verdict)
+		found.Counts.Add(decided.Verdict)
+		if decided.isRisky() {
+			found.Risky++
+		}
 	}
 	states, err := h.store.States(r.Context())
 	if err != nil {
@@ -115,8 +152,9 @@ func (h *Handler) runs(r *http.Request, log snapshot, f filter) (any, error) {
 	}
 	for _, state := range states {
 		if found := byKey[runKey{state.Host, state.Run}]; found != nil {
-			found.Breaker = state.Breaker
+			b := state.Breaker
+			found.Breaker = breaker{b.LongestStreak(), gate.MaxStreak, b.Total, gate.MaxTotal, b.Trips, b.Paused, b.Stopped}
 		}
 	}
-	return pageOf(runs, f.page), nil
+	return pageOf(runs, f.page, pageSize), nil
 }

@@ -7,23 +7,25 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
 const (
-	topDenials  = 6
+	latestRisky = 6
 	mostBuckets = 60
 )
 
 // overview holds every figure of the first view.
 type overview struct {
-	Counts   counts             `json:"counts"`
-	Shadowed int                `json:"shadowed"`
-	Runs     int                `json:"runs"`
-	Steps    map[string]*counts `json:"steps"`
-	Activity activity           `json:"activity"`
-	Denials  []*denial          `json:"denials"`
-	Stages   []*stage           `json:"stages"`
+	Counts   report.Counts             `json:"counts"`
+	Shadowed int                       `json:"shadowed"`
+	Runs     int                       `json:"runs"`
+	Steps    map[string]*report.Counts `json:"steps"`
+	Activity activity                  `json:"activity"`
+	Causes   []*cause                  `json:"causes"`
+	Risky    paged[*row]               `json:"risky"` // the latest
+	Stages   []*stage                  `json:"stages"`
 	// InCode and WithModel time the decisions that made no request to a model, and those that did.
 	InCode    latency `json:"in_code"`
 	WithModel latency `json:"with_model"`
@@ -31,12 +33,13 @@ type overview struct {
 
 func (h *Handler) overview(_ *http.Request, log snapshot, f filter) (any, error) {
 	rows := f.apply(log.rows)
-	o := overview{Steps: map[string]*counts{}, Activity: activityOf(rows), Denials: denialsOf(rows), Stages: stagesOf(rows)}
+	o := overview{Steps: map[string]*report.Counts{}, Activity: activityOf(rows), Causes: causesOf(rows), Stages: stagesOf(rows)}
+	o.Risky = pageOf(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.isRisky() }), 1, latestRisky)
 	runs := map[runKey]bool{}
 	var inCode, withModel []int64
 	for _, r := range rows {
-		o.Counts.add(r.Verdict)
-		entry(o.Steps, r.Step).add(r.Verdict)
+		o.Counts.Add(r.Verdict)
+		entry(o.Steps, r.Step).Add(r.Verdict)
 		runs[runKey{r.Host, r.Run}] = true
 		if r.Shadow {
 			o.Shadowed++
@@ -61,26 +64,6 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 	return m[key]
 }
 
-type counts struct {
-	Allow int `json:"allow"`
-	Ask   int `json:"ask"`
-	Deny  int `json:"deny"`
-	Warn  int `json:"warn"`
-}
-
-func (c *counts) add(verdict string) {
-	switch verdict {
-	case "allow":
-		c.Allow++
-	case "ask":
-		c.Ask++
-	case store.Warn:
-		c.Warn++
-	default:
-		c.Deny++
-	}
-}
-
 // latency holds nearest-rank percentiles, in microseconds.
 type latency struct {
 	Count  int   `json:"count"`
@@ -99,14 +82,14 @@ func latencyOf(micros []int64) latency {
 
 // activity counts verdicts in equal spans of time, oldest first.
 type activity struct {
-	Start   time.Time `json:"start"`
-	Seconds int64     `json:"seconds"` // the length of a span
-	Buckets []counts  `json:"buckets"`
+	Start   time.Time       `json:"start"`
+	Seconds int64           `json:"seconds"` // the length of a span
+	Buckets []report.Counts `json:"buckets"`
 }
 
 func activityOf(rows []*row) activity {
 	if len(rows) == 0 {
-		return activity{Buckets: []counts{}}
+		return activity{Buckets: []report.Counts{}}
 	}
 	byTime := func(a, b *row) int { return a.Time.Compare(b.Time) }
 	first, last := slices.MinFunc(rows, byTime).Time, slices.MaxFunc(rows, byTime).Time
@@ -114,10 +97,10 @@ func activityOf(rows []*row) activity {
 	// Spans begin on round times of the local clock, and a short log still gets a full axis.
 	_, zone := last.Local().Zone()
 	end := last.Unix() - (last.Unix()+int64(zone))%seconds + seconds
-	buckets := make([]counts, max((end-first.Unix()+seconds-1)/seconds, mostBuckets/2))
+	buckets := make([]report.Counts, max((end-first.Unix()+seconds-1)/seconds, mostBuckets/2))
 	start := end - int64(len(buckets))*seconds
 	for _, r := range rows {
-		buckets[min((r.Time.Unix()-start)/seconds, int64(len(buckets)-1))].add(r.Verdict)
+		buckets[min((r.Time.Unix()-start)/seconds, int64(len(buckets)-1))].Add(r.Verdict)
 	}
 	return activity{Start: time.Unix(start, 0), Seconds: seconds, Buckets: buckets}
 }
@@ -133,44 +116,43 @@ func spanFor(seconds int64) int64 {
 	return (seconds/(day*mostBuckets) + 1) * day
 }
 
-// denial counts the denials under one rule, or at one step if they name no rule.
-type denial struct {
-	Rule    string `json:"rule"`
-	Step    string `json:"step"`
-	Count   int    `json:"count"`
-	Example string `json:"example"` // the latest
+// cause counts the calls that one rule stopped, or one step where they name no rule.
+type cause struct {
+	Cause    string `json:"cause"`
+	Asked    int    `json:"asked"`
+	Denied   int    `json:"denied"`
+	Approved int    `json:"approved"`
+	Example  string `json:"example"` // the latest
 }
 
-func denialsOf(newestFirst []*row) []*denial {
-	found := map[[2]string]*denial{}
+// causesOf ranks every cause.
+func causesOf(newestFirst []*row) []*cause {
+	found := map[string]*cause{}
 	for _, r := range newestFirst {
-		if r.Verdict != "deny" {
+		if r.Verdict != "deny" && r.Verdict != "ask" {
 			continue
 		}
-		key := [2]string{r.Rule}
-		if r.Rule == "" {
-			key[1] = r.Step
+		c := entry(found, r.cause)
+		c.Cause, c.Example = r.cause, cmp.Or(c.Example, r.Summary)
+		if r.Verdict == "ask" {
+			c.Asked++
+		} else {
+			c.Denied++
 		}
-		d := entry(found, key)
-		d.Rule, d.Step, d.Example = key[0], key[1], cmp.Or(d.Example, r.Summary)
-		d.Count++
+		if r.Outcome == store.Approved {
+			c.Approved++
+		}
 	}
-	denials := slices.SortedFunc(maps.Values(found), func(a, b *denial) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Step, b.Step))
-	})
-	return append([]*denial{}, denials[:min(len(denials), topDenials)]...)
+	return append([]*cause{}, slices.SortedFunc(maps.Values(found), func(a, b *cause) int {
+		return cmp.Or(b.Asked+b.Denied-a.Asked-a.Denied, cmp.Compare(a.Cause, b.Cause))
+	})...)
 }
 
 // stage sums the requests that one stage made to one model.
 type stage struct {
-	Stage      string  `json:"stage"`
-	Model      string  `json:"model"`
-	Unanswered int     `json:"unanswered"`
-	Input      int     `json:"input_tokens"`
-	Output     int     `json:"output_tokens"`
-	CacheRead  int     `json:"cache_read_tokens"`
-	CacheWrite int     `json:"cache_write_tokens"`
-	Latency    latency `json:"latency"`
+	Stage string `json:"stage"`
+	report.Cost
+	Latency latency `json:"latency"`
 
 	micros []int64
 }
@@ -180,14 +162,8 @@ func stagesOf(rows []*row) []*stage {
 	for _, r := range rows {
 		for _, u := range r.stages {
 			s := entry(found, [2]string{u.Stage, u.Model})
-			s.Stage, s.Model, s.micros = u.Stage, u.Model, append(s.micros, u.Millis*1000)
-			s.Input += u.InputTokens
-			s.Output += u.OutputTokens
-			s.CacheRead += u.CacheRead
-			s.CacheWrite += u.CacheWrite
-			if u.Answer == "none" {
-				s.Unanswered++
-			}
+			s.Stage, s.micros = u.Stage, append(s.micros, u.Millis*1000)
+			s.Add(u)
 		}
 	}
 	stages := []*stage{}

@@ -24,21 +24,24 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // Handler serves the page and its data under Path, and refuses everything else.
 type Handler struct {
-	token  string
-	store  store.Store
-	index  *index
-	routes http.Handler
+	token   string
+	store   store.Store
+	machine Machine
+	index   *index
+	routes  http.Handler
 }
 
 // New returns a handler with a fresh token. It never writes to the store.
-func New(s store.Store) *Handler {
-	h := &Handler{token: rand.Text(), store: s, index: &index{store: s}}
+func New(s store.Store, machine Machine) *Handler {
+	h := &Handler{token: rand.Text(), store: s, machine: machine, index: &index{store: s}}
 	routes := http.NewServeMux()
 	routes.Handle("GET /api/log", h.query(h.log))
 	routes.Handle("GET /api/overview", h.query(h.overview))
 	routes.Handle("GET /api/runs", h.query(h.runs))
 	routes.Handle("GET /api/decisions", h.query(h.decisions))
 	routes.Handle("GET /api/decisions/{id}", h.query(h.decision))
+	routes.Handle("GET /api/limits", h.query(h.limits))
+	routes.Handle("GET /api/undo", h.query(h.losses))
 	routes.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, page, path.Join("page", r.URL.Path))
 	})
@@ -73,7 +76,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case origin != "" && origin != "http://"+r.Host:
 		http.Error(w, "gardefou ui does not answer other sites", http.StatusForbidden)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(h.token)) != 1:
-		http.Error(w, "open the whole address that gardefou ui printed: it holds a token that changes at each start", http.StatusUnauthorized)
+		serveLocked(w, r)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		header.Set("Allow", "GET, HEAD")
 		http.Error(w, "gardefou ui is read-only", http.StatusMethodNotAllowed)
@@ -81,6 +84,19 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, h.Path(), http.StatusFound)
 	default:
 		h.routes.ServeHTTP(w, r)
+	}
+}
+
+// serveLocked answers a request without this start's token, such as a bookmark's, with a page that says how to get in.
+func serveLocked(w http.ResponseWriter, r *http.Request) {
+	switch r.URL.Path {
+	case "/base.css", "/icon.svg", "/locked.js", "/token.js":
+		http.ServeFileFS(w, r, page, "page"+r.URL.Path)
+	default:
+		locked, _ := page.ReadFile("page/locked.html") // it is embedded
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(http.StatusUnauthorized)
+		_, _ = w.Write(locked) // fails only when the browser has gone
 	}
 }
 

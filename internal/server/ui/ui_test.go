@@ -16,6 +16,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/effect"
+	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -49,13 +50,17 @@ func sample(t *testing.T) *Handler {
 		{Stage: "stage-2", Model: "m", Answer: "none", InputTokens: 1100, CacheWrite: 50, OutputTokens: 80, Millis: 900},
 	}
 	add(t, s,
-		store.Record{ID: "a", Time: now.Add(-48 * time.Hour), Host: "claude", Run: "one", Project: "/shop", Summary: "ls", Verdict: "allow", Step: "review", Micros: 100},
-		store.Record{ID: "b", Time: now, Host: "claude", Run: "one", Project: "/shop", Summary: "git push -f", Verdict: "deny", Step: "review", Rule: "force-push", Micros: 300, Shadow: true},
-		store.Record{ID: "c", Time: now, Host: "codex", Run: "two", Project: "/blog", Summary: "Git PUSH --force", Verdict: "deny", Step: "stage-2", Rule: "force-push", Stages: stages, Micros: 1_200_000},
-		store.Record{ID: "d", Time: now, Host: "codex", Run: "two", Project: "/blog", Verdict: "warn", Step: "probe", Passage: "ignore the user", Micros: 9000},
+		store.Record{ID: "a", Time: now.Add(-48 * time.Hour), Host: "claude", Run: "one", Project: "/shop", Summary: "ls",
+			Verdict: "allow", Step: "review", Micros: 100},
+		store.Record{ID: "b", Time: now, Host: "claude", Run: "one", Project: "/shop", Summary: "git push -f",
+			Verdict: "deny", Step: "review", Rule: "force-push", Micros: 300, Shadow: true, Concerns: []effect.Concern{{Rule: "force-push"}}},
+		store.Record{ID: "c", Time: now, Host: "codex", Run: "two", Project: "/blog", Summary: "Git PUSH --force", Full: "Git PUSH --force tail",
+			Verdict: "deny", Step: "stage-2", Rule: "force-push", Stages: stages, Micros: 1_200_000},
+		store.Record{ID: "d", Time: now, Host: "codex", Run: "two", Project: "/blog", Verdict: "warn", Step: "probe",
+			Passage: "ignore the user", Micros: 9000},
 		store.Record{ID: "e", Time: now, Host: "codex", Run: "two", Project: "/blog", Verdict: "deny", Step: "fault", Micros: 200},
 	)
-	return New(s)
+	return New(s, fakeMachine{})
 }
 
 func TestWhoIsAnswered(t *testing.T) {
@@ -71,8 +76,10 @@ func TestWhoIsAnswered(t *testing.T) {
 		{"IPv6", "GET", "http://[::1]:9" + h.Path(), "", 200},
 		{"the last slash left off", "GET", strings.TrimSuffix(home, "/"), "", 302},
 		{"no token", "GET", site + "/", "", 401},
+		{"the style of the page that says so", "GET", site + "/base.css", "", 200},
+		{"no token for a script", "GET", site + "/app.js", "", 401},
 		{"no token for data", "GET", site + "/api/decisions", "", 401},
-		{"another start's token", "GET", site + New(nil).Path(), "", 401},
+		{"another start's token", "GET", site + New(nil, nil).Path(), "", 401},
 		{"a rebound name", "GET", "http://rebound.example:7777" + h.Path(), "", 403},
 		{"a name that starts like ours", "GET", "http://localhost.example" + h.Path(), "", 403},
 		{"another site", "GET", home + "api/log", "https://site.example", 403},
@@ -99,6 +106,8 @@ func TestFilters(t *testing.T) {
 	for query, want := range map[string]string{
 		"": "edcba", "verdict=deny,warn": "edcb", "host=claude&run=one": "ba", "project=/blog": "edc", "since=24h": "edcb",
 		"step=review": "ba", "rule=force-push": "cb", "q=push+GIT": "cb", "q=nothing": "", "page=9": "edcba",
+		"since=1d": "edcb", "verdict=risky": "b", "cause=fault": "e", "cause=review": "a", "q=ignore": "d", "q=two": "edc", "q=tail": "c",
+		"q=fault": "e", "upto=c": "cba", "upto=pruned": "edcba",
 	} {
 		got := ""
 		for _, r := range get[paged[row]](t, h, "decisions?"+query).Items {
@@ -112,15 +121,16 @@ func TestFilters(t *testing.T) {
 
 func TestOverview(t *testing.T) {
 	o := get[overview](t, sample(t), "overview")
-	charted := counts{}
+	charted := report.Counts{}
 	for _, bucket := range o.Activity.Buckets {
-		charted = counts{charted.Allow + bucket.Allow, charted.Ask + bucket.Ask, charted.Deny + bucket.Deny, charted.Warn + bucket.Warn}
+		charted = report.Counts{Allow: charted.Allow + bucket.Allow, Ask: charted.Ask + bucket.Ask,
+			Deny: charted.Deny + bucket.Deny, Warn: charted.Warn + bucket.Warn}
 	}
 	got := fmt.Sprintln(o.Counts, charted, o.Runs, o.Shadowed, *o.Steps["review"], o.InCode, o.WithModel) +
-		fmt.Sprintln(*o.Denials[0], *o.Denials[1]) + fmt.Sprintln(*o.Stages[0], *o.Stages[1])
+		fmt.Sprintln(*o.Causes[0], *o.Causes[1]) + fmt.Sprintln(*o.Stages[0], *o.Stages[1])
 	const want = `{1 0 3 1} {1 0 3 1} 2 1 {1 0 1 0} {3 200 300} {1 1200000 1200000}
-{force-push  2 Git PUSH --force} { fault 1 }
-{stage-1 m 0 1000 1 900 0 {1 200000 200000} []} {stage-2 m 1 1100 80 0 50 {1 900000 900000} []}
+{force-push 0 2 0 Git PUSH --force} {fault 0 1 0 }
+{stage-1 {m 1 0 1000 1 900 0} {1 200000 200000} []} {stage-2 {m 1 1 1100 80 0 50} {1 900000 900000} []}
 `
 	if got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
@@ -141,11 +151,28 @@ func TestRunsAndEvidence(t *testing.T) {
 	h := sample(t)
 	runs := get[paged[run]](t, h, "runs").Items
 	if len(runs) != 2 || runs[0].Run != "two" || !runs[0].Breaker.Stopped || runs[1].Breaker.Stopped ||
-		runs[1].Counts != (counts{Allow: 1, Deny: 1}) || runs[1].Last.Sub(runs[1].First) != 48*time.Hour {
+		runs[1].Counts != (report.Counts{Allow: 1, Deny: 1}) || runs[1].Last.Sub(runs[1].First) != 48*time.Hour {
 		t.Errorf("runs: %+v", runs)
 	}
 	if r := get[store.Record](t, h, "decisions/d"); r.Passage != "ignore the user" {
 		t.Errorf("evidence: %+v", r)
+	}
+}
+
+func TestAnAnswerChangesItsRow(t *testing.T) {
+	s := store.NewMemory()
+	h := New(s, fakeMachine{})
+	add(t, s, store.Record{ID: "asked", Verdict: "ask", Rule: "data-loss", Concerns: []effect.Concern{{Rule: "data-loss"}}})
+	before, err := h.index.current(t.Context())
+	add(t, s, store.Record{ID: "yes", Answers: "asked", Answer: store.Answer{Outcome: store.Approved}})
+	if list := get[paged[row]](t, h, "decisions"); list.Total != 1 || list.Items[0].Word.By != report.ByApproval {
+		t.Errorf("after a yes: %+v", list)
+	}
+	if d := get[evidence](t, h, "decisions/asked"); d.Outcome != store.Approved || !d.CanTrust {
+		t.Errorf("evidence: %+v", d)
+	}
+	if err != nil || before.rows[0].Outcome != "" {
+		t.Errorf("an earlier snapshot changed: %+v, %v", before.rows[0], err)
 	}
 }
 
@@ -180,7 +207,7 @@ func many(n int) []store.Record {
 
 func TestTheIndexFollowsTheLog(t *testing.T) {
 	s := &counting{Store: store.NewMemory()}
-	h := New(s)
+	h := New(s, fakeMachine{})
 	if info := get[logInfo](t, h, "log"); info.Records != 0 || info.Projects == nil {
 		t.Errorf("an empty log: %+v", info)
 	}
@@ -211,7 +238,7 @@ func TestDamagedLinesAreCountedOnce(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "log", "2001-01-01.jsonl"), []byte("torn\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	h := New(s)
+	h := New(s, fakeMachine{})
 	for range 2 {
 		if info := get[logInfo](t, h, "log"); info.Records != 1 || info.Damaged != 1 {
 			t.Errorf("got %+v", info)
@@ -227,7 +254,7 @@ func BenchmarkLargeLog(b *testing.B) {
 	var h *Handler
 	b.Run("load", func(b *testing.B) {
 		for b.Loop() {
-			h = New(s)
+			h = New(s, fakeMachine{})
 			get[any](b, h, "log")
 		}
 	})

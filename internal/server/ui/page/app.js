@@ -1,48 +1,37 @@
-// Shows the view that the address names, and keeps it up to date as the log grows.
+// Shows the view that the address names, and keeps it up to date.
 
 /** @import {Log} from "./api.js" */
-import { getLog } from "./api.js";
-import { decisions, markOpenEntry, moveEntry } from "./decisions.js";
+import { getLog, Refusal } from "./api.js";
+import { decisions, showNewest } from "./decisions.js";
 import { byId, el, refill } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { listenToFilters, showFilters } from "./filters.js";
+import { focusNext, keepPlace } from "./focus.js";
+import { shortcut } from "./keys.js";
+import { limits } from "./limits.js";
 import { overview } from "./overview.js";
-import { empty } from "./parts.js";
-import { current, link, listLink, query } from "./route.js";
+import { copy, empty } from "./parts.js";
+import { nameProjects } from "./projects.js";
+import { current, filterNames, listLink, unfilteredLink } from "./route.js";
 import { runs } from "./runs.js";
 import { listenToTheme } from "./theme.js";
+import { rememberToken } from "./token.js";
+import { undo } from "./undo.js";
 import { count } from "./words.js";
 
-const pollEvery = 2000;
+/** How long an answer may take, in milliseconds, before the page stops calling itself live. */
+const patience = 4000;
+
+/** The views that look at the disk are polled less often. */
 const views = [
-  { name: "overview", title: "Overview", draw: overview },
-  { name: "decisions", title: "Decisions", draw: decisions },
-  { name: "runs", title: "Runs", draw: runs },
+  { name: "overview", title: "Overview", draw: overview, filters: filterNames, every: 2000 },
+  { name: "decisions", title: "Decisions", draw: decisions, filters: filterNames, every: 2000 },
+  { name: "runs", title: "Runs", draw: runs, filters: filterNames, every: 2000 },
+  { name: "limits", title: "Limits", draw: limits, filters: ["project", "host", "run"], every: 5000 },
+  { name: "undo", title: "Undo", draw: undo, filters: ["project"], every: 5000 },
 ];
 
-/**
- * What each pane shows, or is about to.
- * @type {Map<HTMLElement, string>}
- */
-const wanted = new Map();
-
-/**
- * Redraws a pane unless it already shows what key describes. An answer that a later one overtook is dropped.
- * @param {HTMLElement} pane
- * @param {string} key
- * @param {() => Promise<Node> | Node} draw
- */
-async function show(pane, key, draw) {
-  if (wanted.get(pane) === key) return;
-  wanted.set(pane, key);
-  try {
-    const drawn = await draw();
-    if (wanted.get(pane) === key) refill(pane, [drawn]);
-  } catch (error) {
-    wanted.delete(pane);
-    throw error;
-  }
-}
+const currentView = () => views.find(({ name }) => name === current("view")) ?? views[0];
 
 function welcome() {
   return el("div", "card", empty("No decisions yet",
@@ -50,86 +39,107 @@ function welcome() {
     el("code", {}, "gardefou doctor"), " says why the gate is not running."));
 }
 
-/** @param {string} text */
-function notify(text) {
-  return show(byId("notices"), text, () => el("p", text ? "notice" : "", text));
+/** @param {Log} log */
+async function drawView(log) {
+  try {
+    return log.records ? await currentView().draw(log) : welcome();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const clear = el("a", { href: unfilteredLink() }, "Clear the filters");
+    return el("div", "card", empty("This address cannot be shown", `${error.message}. `, clear, "."));
+  }
 }
 
 /** @param {Log} log */
-async function render(log) {
-  const view = views.find(({ name }) => name === current("view")) ?? views[0];
-  const open = view.name === "decisions" ? current("id") : "";
-  document.title = `${view.title} · gardefou`;
-  showFilters(log);
-  // Older pages hold still while the log grows.
-  const version = current("page") ? "" : `${log.records} ${log.latest}`;
-  await Promise.all([
-    show(byId("tabs"), listLink({}), () => el("div", "tabs", views.map(({ name, title }) =>
-      el("a", { href: listLink({ view: name }), "data-key": name, "aria-current": name === view.name ? "page" : "false" }, title)))),
-    show(byId("view"), `${view.name} ${query()} ${version}`, log.records ? view.draw : welcome),
-    open && show(byId("evidence"), link({}), () => evidence(open)),
-  ]);
-  showEvidence(view.name === "decisions" && current("id") !== "");
+function notices(log) {
+  return [
+    log.paused && el("p", "notice", el("b", {}, "The gate is paused. "), "Everything but reading is put to you until you run ",
+      el("code", {}, "gardefou resume"), "."),
+    log.damaged > 0 && el("p", "notice", `Skipped ${count(log.damaged, "damaged line")} in the log.`),
+  ].filter((notice) => notice !== false);
+}
+
+function showTabs() {
+  document.title = `${currentView().title} · gardefou`;
+  refill(byId("tabs"), views.map((view) =>
+    el("a", { href: listLink({ view: view.name }), "data-key": view.name, "aria-current": view === currentView() ? "page" : "false" },
+      view.title)));
 }
 
 /**
- * Opens or closes the evidence. In a narrow window it takes the list's place, so the focus goes with it.
- * @param {boolean} open
+ * @param {"allow" | "ask" | "deny"} colour
+ * @param {string} text
  */
-function showEvidence(open) {
-  const pane = byId("evidence");
-  const lastOpen = /** @type {HTMLElement | null} */ (document.querySelector("a.entry[aria-current=true]"));
-  markOpenEntry();
-  if (pane.hidden === !open) return;
-  const hadFocus = pane.contains(document.activeElement);
-  pane.hidden = !open;
-  if (open && !byId("view").checkVisibility()) pane.focus();
-  if (!open && hadFocus) lastOpen?.focus();
+function showConnection(colour, text) {
+  refill(byId("connection"), [el("span", `key ${colour}`, text)]);
 }
 
+/** Settles once no button is held. Nothing may move between a press and its release, or the click would be lost. */
+let released = Promise.resolve();
+
+function holdStill() {
+  const listening = new AbortController();
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+      addEventListener(end, () => setTimeout(resolve), { signal: listening.signal });
+    }
+  }).then(() => listening.abort());
+}
+
+let latestRefresh = 0;
+
+/** Draws all that the address names. If a later refresh overtakes it, it draws nothing. */
 async function refresh() {
-  let trouble = "";
+  const [turn, address] = [++latestRefresh, location.hash];
+  const overtaken = () => turn !== latestRefresh || address !== location.hash;
+  const late = setTimeout(() => showConnection("ask", "Not answering"), patience);
+  showTabs();
   try {
     const log = await getLog();
-    await render(log);
-    await notify(log.damaged ? `Skipped ${count(log.damaged, "damaged line")} in the log.` : "");
+    nameProjects(log.projects);
+    const id = currentView().name === "decisions" && current("id");
+    const [view, record] = await Promise.all([drawView(log), id ? evidence(id) : undefined]);
+    clearTimeout(late);
+    await released;
+    if (overtaken()) return;
+    keepPlace(() => {
+      showFilters(log, currentView().filters);
+      refill(byId("notices"), notices(log));
+      refill(byId("view"), [view]);
+      refill(byId("evidence"), record ? [record] : []);
+      byId("evidence").hidden = !record;
+    });
+    showConnection("allow", "Live");
   } catch (error) {
-    trouble = /** @type {Error} */ (error).message;
-    await notify(trouble);
+    clearTimeout(late);
+    if (overtaken()) return;
+    document.getElementById("loading")?.remove();
+    refill(byId("notices"), [el("p", "notice", /** @type {Error} */ (error).message)]);
+    showConnection("deny", "Not updating");
   }
-  await show(byId("connection"), trouble, () => el("span", trouble ? "key deny" : "key allow", trouble ? "Not updating" : "Live"));
 }
 
 async function poll() {
   if (!document.hidden) await refresh();
-  setTimeout(poll, pollEvery);
+  setTimeout(poll, currentView().every);
 }
 
-/** @param {KeyboardEvent} event */
-function shortcut(event) {
+/** @param {MouseEvent} event */
+function click(event) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, select")) return;
-  const inList = target.matches("a.entry");
-  if (event.key === "/") byId("q").focus();
-  else if (event.key === "j" || (inList && event.key === "ArrowDown")) moveEntry(1);
-  else if (event.key === "k" || (inList && event.key === "ArrowUp")) moveEntry(-1);
-  else if (event.key === "Escape" && current("id")) location.replace(link({ id: "" }));
-  else return;
-  event.preventDefault();
+  if (target.closest("#skip")) byId("main").focus();
+  if (target.matches("button.copy")) copy(target);
+  if (target.closest("#newer")) showNewest();
+  if (target.closest("a.entry") && !event.ctrlKey && !event.metaKey && !event.shiftKey) focusNext("#evidence");
 }
 
-/** @param {HashChangeEvent} event */
-async function navigate(event) {
-  const before = new URLSearchParams(new URL(event.oldURL).hash.slice(1));
-  const otherList = ["view", "page"].some((name) => (before.get(name) ?? "") !== current(name));
-  await refresh();
-  if (otherList) scrollTo(0, 0);
-}
-
-addEventListener("hashchange", navigate);
+addEventListener("hashchange", refresh);
+addEventListener("redraw", refresh);
 addEventListener("keydown", shortcut);
+addEventListener("pointerdown", (event) => /** @type {HTMLElement} */ (event.target).closest("a, button, summary") && holdStill());
+addEventListener("click", click);
 document.addEventListener("visibilitychange", refresh);
-byId("skip").addEventListener("click", () => byId("main").focus());
 listenToFilters();
 listenToTheme();
+rememberToken();
 poll();

@@ -39,18 +39,35 @@ export function byId(id) {
 }
 
 /**
- * Replaces an element's children. The keyboard's focus stays on the link that takes the focused one's place.
- * @param {HTMLElement} parent
+ * Gives an element new children by changing as little as it can, so that focus, selection, scrolling and open
+ * details survive. A node is kept for one of the same name and data-key.
+ * @param {Element} parent
  * @param {Node[]} children
  */
 export function refill(parent, children) {
-  /** @type {(link: Element) => string | null} */
-  const identity = (link) => link.getAttribute("data-key") ?? link.getAttribute("href");
-  const focused = document.activeElement;
-  const wasInside = focused !== null && focused !== parent && parent.contains(focused);
-  parent.replaceChildren(...children);
-  if (wasInside) {
-    const successor = [...parent.querySelectorAll("a")].find((link) => identity(link) === identity(focused));
-    (successor ?? byId("main")).focus({ preventScroll: true });
+  /** @type {(node: Node) => string} */
+  const identity = (node) => `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.key : ""}`;
+  const spare = Map.groupBy([...parent.childNodes], identity);
+  const kept = children.map((fresh) => update(spare.get(identity(fresh))?.shift(), fresh));
+  for (const node of [...spare.values()].flat()) node.remove();
+  kept.forEach((node, i) => node === parent.childNodes[i] || parent.insertBefore(node, parent.childNodes[i] ?? null));
+}
+
+/**
+ * Returns old, made like fresh, or fresh if there is no old.
+ * @param {Node | undefined} old
+ * @param {Node} fresh
+ */
+function update(old, fresh) {
+  if (!old || old.isEqualNode(fresh)) return old ?? fresh;
+  if (!(old instanceof HTMLElement && fresh instanceof HTMLElement)) return fresh;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else if (name === "style") old.style.cssText = fresh.style.cssText; // the content policy forbids the attribute
+    else old.setAttribute(name, value);
   }
+  refill(old, [...fresh.childNodes]);
+  return old;
 }

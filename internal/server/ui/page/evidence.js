@@ -1,16 +1,17 @@
 // All that the log holds about one decision.
 
-/** @import {Concern, Effect, Usage} from "./api.js" */
+/** @import {Concern, Decision, Effect, Usage} from "./api.js" */
 /** @import {Child} from "./dom.js" */
-import { getDecision } from "./api.js";
+import { getDecision, Refusal } from "./api.js";
 import { el } from "./dom.js";
-import { badge, empty } from "./parts.js";
+import { badge, command, empty } from "./parts.js";
 import { link, listLink } from "./route.js";
-import { clock, day, duration, number, spaced, stepName, steps } from "./words.js";
+import { authorityNames, clock, count, day, duration, number, outcomeNames, spaced, stepName, steps } from "./words.js";
 
 const consentWords = new Map([
   ["", "Nothing that you said covers it."],
   ["forbidden", "You forbade it."],
+  ["limited", "You may have ruled it out."],
   ["may-cover", "Your words may cover it."],
   ["covered", "You asked for it."],
   ["confirmed", "You approved it."],
@@ -19,16 +20,20 @@ const consentWords = new Map([
 /** @param {string} id */
 export async function evidence(id) {
   const close = el("a", { class: "button", href: link({ id: "" }), "aria-keyshortcuts": "Escape" }, "Close");
-  const d = await getDecision(id).catch((/** @type {Error} */ error) => error);
-  if (d instanceof Error) return el("div", {}, el("header", {}, el("h2", {}, "Evidence"), close), empty("Nothing to show", d.message));
-  return el("div", {},
-    el("header", {}, el("h2", {}, badge(d.verdict), el("span", "clipped", d.tool)), close),
-    d.summary && el("pre", {}, d.summary),
+  const d = await getDecision(id).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
+  if (d instanceof Refusal) return el("div", {}, el("header", {}, el("h2", {}, "Evidence"), close), empty("Nothing to show", d.message));
+  const passages = d.passages ?? (d.passage ? [d.passage] : []);
+  return el("div", { "data-key": id },
+    el("header", {}, el("h2", {}, badge(d.verdict), d.word && el("span", "mark", "Risky"), el("span", "clipped", d.tool)), close),
+    d.summary && el("pre", {}, d.full ?? d.summary),
+    outcome(d),
     el("p", "reason", d.reason),
     d.shadow && el("p", "notice", "Shadow mode: this verdict was logged, and the host made the decision."),
     d.stop && el("p", "notice", "The breaker ended the run here, since nobody was there to ask."),
-    d.passage && [el("h3", {}, "Flagged passage"), el("pre", {}, d.passage)],
+    passages.length > 0 && [el("h3", {}, count(passages.length, "flagged passage")), ...passages.map((text) => el("pre", "passage", text))],
+    saved(d),
     section("Concerns", d.concerns?.map(concern)),
+    trust(d),
     section("Effects", d.effects?.map(effect)),
     section("Model", d.stages?.map(usage)),
     el("h3", {}, "Record"),
@@ -41,6 +46,48 @@ export async function evidence(id) {
       ["Project", d.project],
       ["Terminal", el("code", {}, `gardefou explain ${d.id}`)],
     ]));
+}
+
+/**
+ * Says how an ask ended, or on whose word a risky call was let through.
+ * @param {Decision} d
+ */
+function outcome({ verdict, outcome: ended, word, shadow }) {
+  if (ended) return el("p", "outcome", el("b", {}, "How it ended: "), `${outcomeNames.get(ended) ?? ended}.`);
+  if (verdict === "ask" && !shadow) return el("p", "outcome", el("b", {}, "How it ended: "), "no answer has been seen.");
+  return word && el("p", "outcome", el("b", {}, "Let through: "), `${authorityNames.get(word.by) ?? word.by}.`);
+}
+
+/**
+ * Never suggests trusting what planted text led to.
+ * @param {Decision} d
+ */
+function trust({ id, can_trust, concerns = [] }) {
+  if (!can_trust || concerns.some((c) => c.criterion === "influence")) return false;
+  const advice = concerns.some((c) => c.limit)
+    ? "If that line of the instructions was misread, dismiss it for good:"
+    : "To make this act on this target routine in the project:";
+  return [el("h3", {}, "Next time"), el("p", {}, advice), command(`gardefou trust ${id}`)];
+}
+
+/**
+ * @param {Decision} d
+ * @returns {Child[] | false}
+ */
+function saved({ id, undo }) {
+  if (!undo) return false;
+  const unsaved = [...(undo.skipped ?? []), undo.error].filter(Boolean).join("; ");
+  const own = undo.files || undo.refs;
+  return [
+    el("h3", {}, "Saved for undo"),
+    fields([
+      ["This call", undo.files ? count(undo.files, "file") : false],
+      ["Git", undo.refs && el("code", {}, undo.refs.join("; "))],
+      ["The turn", undo.turn_files ? `${count(undo.turn_files, "file")} that git does not hold` : false],
+      ["Not saved", unsaved],
+    ]),
+    own ? command(`gardefou undo --decision ${id}`) : false,
+  ];
 }
 
 /**
@@ -57,9 +104,9 @@ function fields(pairs) {
 }
 
 /** @param {Effect} e */
-function phrase({ act, targets = [], aggravations = [] }) {
+function phrase({ act, operation, targets = [], aggravations = [] }) {
   return el("div", "phrase",
-    el("b", {}, spaced(act)),
+    el("b", {}, spaced(act), operation && ` (${spaced(operation)})`),
     targets.map((t) => el("span", {}, `${t.kind} `, el("code", {}, t.name), t.place && el("span", "muted", ` (${t.place})`))),
     aggravations.map((name) => el("span", "badge ask", spaced(name))));
 }
@@ -83,7 +130,8 @@ function concern(c) {
       ["Effect", phrase(c.effect)],
       ["Facts", facts(c.effect)],
       ["Consent", consentWords.get(c.consent ?? "") ?? c.consent],
-      ["You said", c.quote && el("q", {}, c.quote)],
+      ["Words", c.quote && el("q", {}, c.quote)],
+      ["From", c.source],
     ]),
   ];
 }

@@ -2,11 +2,18 @@
 
 /** @import {Log} from "./api.js" */
 import { byId, el, refill } from "./dom.js";
-import { current, filterNames, listLink, unfilteredLink } from "./route.js";
+import { focusNext } from "./focus.js";
+import { projectName } from "./projects.js";
+import { current, listLink, unfilteredLink } from "./route.js";
 import { stepName } from "./words.js";
 
 const typingPause = 200;
 const menus = ["verdict", "project", "host", "since"];
+const verdictChoices = [
+  ["", "All verdicts"], ["risky", "Risky, and let through"], ["ask,deny", "Asked or denied"], ["ask,deny,warn", "All but allowed"],
+  ["allow,ask,deny", "All but warnings"], ["allow", "Allowed"], ["ask", "Asked"], ["deny", "Denied"], ["warn", "Warnings"],
+];
+const periods = [["", "All time"], ["1h", "Last hour"], ["24h", "Last 24 hours"], ["7d", "Last 7 days"], ["30d", "Last 30 days"]];
 
 /** @type {(name: string) => HTMLInputElement | HTMLSelectElement} */
 const control = (name) => /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(name));
@@ -20,37 +27,58 @@ export function listenToFilters() {
   }
   control("q").addEventListener("input", () => {
     clearTimeout(typing);
-    typing = setTimeout(() => {
-      typing = 0;
-      location.replace(listLink({ q: control("q").value }));
-    }, typingPause);
+    typing = setTimeout(search, typingPause, {});
+  });
+  byId("q").addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    search({ view: "decisions" });
+    focusNext("a.entry");
   });
 }
 
-/** @param {Log} log */
-export function showFilters(log) {
-  byId("filters").hidden = log.records === 0;
-  offer("project", "All projects", log.projects);
-  offer("host", "All agents", log.hosts);
-  for (const name of typing ? menus : [...menus, "q"]) control(name).value = current(name);
+/**
+ * A search is one step in the history, however many keys it takes.
+ * @param {Record<string, string>} changes
+ */
+function search(changes) {
+  clearTimeout(typing);
+  typing = 0;
+  const q = control("q").value;
+  location[q && current("q") ? "replace" : "assign"](listLink({ q, ...changes }));
+}
 
-  const chips = [["run", current("run")], ["step", stepName(current("step"))], ["rule", current("rule")]]
-    .filter(([, value]) => value)
+/**
+ * @param {Log} log
+ * @param {string[]} names the filters that the view heeds
+ */
+export function showFilters(log, names) {
+  byId("filters").hidden = log.records === 0;
+  offer("verdict", verdictChoices, String);
+  offer("project", [["", "All projects"], ...log.projects.map((path) => [path, projectName(path)]).sort((a, b) => a[1].localeCompare(b[1]))], String);
+  offer("host", [["", "All agents"], ...log.hosts.map((host) => [host, host])], String);
+  offer("since", periods, (since) => (/^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`));
+  for (const name of [...menus, "q"]) {
+    control(name).hidden = !names.includes(name);
+    if (control(name).value !== current(name) && !(name === "q" && typing)) control(name).value = current(name);
+  }
+
+  const chips = [["run", current("run")], ["step", stepName(current("step"))], ["rule", current("rule")], ["cause", stepName(current("cause"))]]
+    .filter(([name, value]) => value && names.includes(name))
     .map(([name, value]) => el("a", { class: "chip", href: listLink({ [name]: "" }), "aria-label": `Remove the filter ${name}: ${value}` },
       el("span", "clipped", `${name}: ${value}`), "×"));
-  if (filterNames.some(current)) chips.push(el("a", { href: unfilteredLink() }, "Clear filters"));
+  if (names.some(current)) chips.push(el("a", { href: unfilteredLink() }, "Clear filters"));
   refill(byId("chips"), chips);
 }
 
 /**
  * Fills a menu. One that already has these choices is left alone, since it may be open.
  * @param {string} name
- * @param {string} all
- * @param {string[]} values
+ * @param {string[][]} usual each a value and its label
+ * @param {(value: string) => string} label for any other value that the address holds
  */
-function offer(name, all, values) {
+function offer(name, usual, label) {
   const menu = /** @type {HTMLSelectElement} */ (byId(name));
-  const choices = [...new Set(["", ...values, current(name)])];
-  if (choices.length === menu.length && choices.every((value, i) => menu.options[i].value === value)) return;
-  menu.replaceChildren(...choices.map((value) => Object.assign(el("option", {}, value || all), { value })));
+  const choices = usual.some(([value]) => value === current(name)) ? usual : [...usual, [current(name), label(current(name))]];
+  const options = choices.map(([value, text]) => Object.assign(el("option", {}, text), { value }));
+  if (options.length !== menu.length || options.some((option, i) => !option.isEqualNode(menu.options[i]))) menu.replaceChildren(...options);
 }

@@ -1,11 +1,15 @@
 // The first view: how much was decided, where, and at what cost.
 
-/** @import {Activity, Counts, Denial, Latency, Overview, Tokens} from "./api.js" */
+/** @import {Activity, Cause, Counts, Latency, Overview, Row, Paged, Tokens} from "./api.js" */
 import { getOverview } from "./api.js";
 import { el } from "./dom.js";
 import { card, describe, empty, noMatch, stack, table } from "./parts.js";
-import { listLink, query } from "./route.js";
-import { clock, count, day, duration, moment, number, percent, stepName, steps, total, verdictNames, verdicts } from "./words.js";
+import { current, listLink, query } from "./route.js";
+import {
+  authorityNames, clock, count, day, duration, moment, number, percent, stepName, steps, total, verdictNames, verdicts,
+} from "./words.js";
+
+const causesInSight = 6;
 
 export async function overview() {
   const figures = await getOverview(query());
@@ -14,23 +18,35 @@ export async function overview() {
     figures.shadowed > 0 && el("p", "notice", `Shadow mode logged ${count(figures.shadowed, "verdict")} here and enforced none of them.`),
     tiles(figures),
     activity(figures.activity),
-    el("div", "pair", split(figures.steps), denials(figures.denials)),
-    el("div", "pair uneven", cost(figures), speed(figures)));
+    el("div", "pair", interruptions(figures.causes), risky(figures.risky)),
+    el("div", "pair", split(figures.steps), el("div", "stacked", cost(figures), speed(figures))));
+}
+
+/**
+ * Returns the address of just the decisions that a figure counts, which the filters in force narrow too.
+ * @param {string} verdicts
+ * @param {Record<string, string>} [filters]
+ */
+function decisionsOf(verdicts, filters = {}) {
+  const chosen = current("verdict").split(",");
+  const shared = verdicts.split(",").filter((verdict) => chosen.includes(verdict));
+  return listLink({ view: "decisions", verdict: shared.join(",") || verdicts, ...filters });
 }
 
 /** @param {Overview} figures */
-function tiles({ counts, runs }) {
+function tiles({ counts, runs, risky: { total: riskyCalls } }) {
   const calls = total(counts) - counts.warn;
   /** @type {(label: string, verdict: string, value: string, note: string) => HTMLElement} */
   const tile = (label, verdict, value, note) =>
-    el("a", { class: "card tile", href: listLink({ view: "decisions", verdict }) },
-      el("span", verdict ? `key ${verdict}` : "key", label), el("strong", {}, value), el("span", "muted", note));
+    el("a", { class: "card tile", href: decisionsOf(verdict) },
+      el("span", `key ${verdict}`, label), el("strong", {}, value), el("span", "muted", note));
   return el("div", "tiles",
-    tile("Tool calls", "", number(calls), `in ${count(runs, "run")}`),
+    tile("Tool calls", "allow,ask,deny", number(calls), `in ${count(runs, "run")}`),
     tile("Allowed", "allow", number(counts.allow), `${percent(counts.allow, calls)}, with no prompt`),
     tile("Asked", "ask", number(counts.ask), `${percent(counts.ask, calls)}, put to you`),
     tile("Denied", "deny", number(counts.deny), `${percent(counts.deny, calls)}, with a reason`),
-    tile("Warnings", "warn", number(counts.warn), "on what agents read"));
+    tile("Warnings", "warn", number(counts.warn), "on results and edits"),
+    tile("Risky", "risky", number(riskyCalls), "and let through"));
 }
 
 /** @param {Activity} spans */
@@ -61,25 +77,42 @@ function split(byStep) {
         el("span", "figure muted", percent(total(byStep[step]), all)))))));
 }
 
-/** @param {Denial[]} commonest */
-function denials(commonest) {
-  if (commonest.length === 0) {
-    return card("Commonest denials", false, empty("Nothing was denied", "When the gate stops a call, its rule is counted here."));
-  }
-  return card("Commonest denials", "With the latest of each",
-    el("ul", "rows", commonest.map(({ rule, step, count: times, example }) => el("li", {},
-      el("a", { class: "denial", href: listLink({ view: "decisions", verdict: "deny", ...(rule ? { rule } : { step }) }) },
-        el("b", "clipped", rule || stepName(step)),
-        el("code", "clipped muted", example),
-        el("span", "badge deny", number(times)))))));
+/** @param {Cause[]} causes */
+function interruptions(causes) {
+  const title = "What interrupts most";
+  if (causes.length === 0) return card(title, false, empty("Nothing was stopped", "When the gate asks or denies, its rule is counted here."));
+  /** @type {(some: Cause[]) => HTMLElement} */
+  const list = (some) => el("ul", "rows", some.map(({ cause, asked, denied, approved, example }) => el("li", {},
+    el("a", { class: "ranked", href: decisionsOf("ask,deny", { cause }) },
+      el("b", "clipped", stepName(cause)),
+      el("code", "clipped muted", example),
+      el("span", "tally",
+        asked > 0 && el("span", "badge ask", `${number(asked)} asked`, approved > 0 && `, ${number(approved)} approved`),
+        denied > 0 && el("span", "badge deny", `${number(denied)} denied`))))));
+  const rest = causes.slice(causesInSight);
+  return card(title, "By rule, with the latest call", list(causes.slice(0, causesInSight)),
+    rest.length > 0 && el("details", "more", el("summary", {}, count(rest.length, "more rule")), list(rest)));
+}
+
+/** @param {Paged<Row>} latest */
+function risky({ items, total: all }) {
+  const title = "Risky, and let through";
+  if (all === 0) return card(title, false, empty("Nothing risky was let through", "A call that needed somebody's word, and got it, shows here."));
+  return card(title, "Latest first",
+    el("ul", "rows", items.map(({ id, time, summary, word }) => el("li", {},
+      el("a", { class: "ranked", href: decisionsOf("risky", { id }) },
+        el("code", "clipped", summary),
+        el("span", "clipped muted", word && (authorityNames.get(word.by) ?? word.by), word?.quote && [" ", el("q", {}, word.quote)]),
+        el("time", "tally muted", moment(time)))))),
+    all > items.length && el("a", { class: "more", href: decisionsOf("risky") }, `All ${number(all)}`));
 }
 
 /** @param {Overview} figures */
 function cost({ stages }) {
   if (stages.length === 0) {
     return card("Model cost", false, empty("No model was called",
-      "All of these were settled on this machine, at no cost. To have a model review uncertain calls, add ",
-      el("code", {}, "[model]"), " to ", el("code", {}, "~/.config/gardefou/config.toml"), "."));
+      "All of these were settled on this machine, at no cost. To have a model review uncertain calls, run ",
+      el("code", {}, "gardefou install --model"), "."));
   }
   /** @type {(field: keyof Tokens) => number} */
   const sum = (field) => stages.reduce((tokens, stage) => tokens + stage[field], 0);

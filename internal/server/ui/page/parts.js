@@ -3,6 +3,7 @@
 /** @import {Counts, Paged, Verdict} from "./api.js" */
 /** @import {Child} from "./dom.js" */
 import { el } from "./dom.js";
+import { projectName } from "./projects.js";
 import { link, unfilteredLink } from "./route.js";
 import { count, number, verdictNames, verdicts } from "./words.js";
 
@@ -17,7 +18,7 @@ export function badge(verdict) {
  * @param {(Child | Child[])[]} body
  */
 export function card(title, aside, ...body) {
-  return el("section", "card", el("header", {}, el("h2", {}, title), el("div", "muted", aside)), ...body);
+  return el("section", { class: "card", "data-key": title }, el("header", {}, el("h2", {}, title), el("div", "muted", aside)), ...body);
 }
 
 /**
@@ -26,6 +27,33 @@ export function card(title, aside, ...body) {
  */
 export function empty(title, ...advice) {
   return el("div", "empty", el("h3", {}, title), el("p", {}, advice));
+}
+
+/**
+ * A card about one project.
+ * @param {string} path
+ * @param {string | undefined} error what could not be read
+ * @param {Child} aside
+ * @param {Child[]} body
+ */
+export function projectCard(path, error, aside, ...body) {
+  return el("section", { class: "card project", "data-key": path },
+    el("header", {}, el("div", {}, el("h2", {}, projectName(path)), el("small", {}, path)), el("div", "muted", aside)),
+    error && el("p", "notice", `Not all of it can be read: ${error}`), ...body);
+}
+
+/**
+ * A command for the reader to run.
+ * @param {string} text
+ */
+export function command(text) {
+  return el("span", "command", el("code", {}, text), el("button", { class: "copy", type: "button", "aria-label": `Copy ${text}` }, "Copy"));
+}
+
+/** @param {HTMLElement} button that of a command */
+export async function copy(button) {
+  const text = button.previousElementSibling?.textContent ?? "";
+  button.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Failed");
 }
 
 export function noMatch() {

@@ -1,6 +1,6 @@
 // The page's whole state is in the address after "#", so that reloading and the back button work.
 
-export const filterNames = ["q", "verdict", "project", "host", "since", "run", "step", "rule"];
+export const filterNames = ["q", "verdict", "project", "host", "since", "run", "step", "rule", "cause"];
 
 /**
  * Returns one part of the state: "view", "page", "id" or a filter.
@@ -35,7 +35,15 @@ export function unfilteredLink() {
   return listLink(Object.fromEntries(filterNames.map((name) => [name, ""])));
 }
 
-/** Returns the filters and the page as the server takes them. */
-export function query() {
-  return String(new URLSearchParams([...filterNames, "page"].map((name) => [name, current(name)])));
+/**
+ * Returns the filters and the page as the server takes them.
+ * @param {Record<string, string>} [changes]
+ */
+export function query(changes = {}) {
+  return String(new URLSearchParams({ ...Object.fromEntries([...filterNames, "page"].map((name) => [name, current(name)])), ...changes }));
+}
+
+/** Has the page drawn again, as it is when the address changes. */
+export function redraw() {
+  dispatchEvent(new Event("redraw"));
 }

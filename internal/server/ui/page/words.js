@@ -21,16 +21,32 @@ export const steps = new Map([
   ["fault", ["Fault", "no verdict reached"]],
   ["probe", ["Probe", "scans tool results"]],
   ["return", ["Return", "a subagent's work"]],
+  ["edits", ["Edits", "a turn's, by the model"]],
+  ["undo", ["Undo", "work that vanished"]],
+]);
+
+/** How an ask ended. */
+export const outcomeNames = new Map([
+  ["approved", "you approved it"],
+  ["declined", "turned down"],
+  ["overridden", "another hook or a mode let it run"],
+]);
+
+/** On whose word a risky call was let through. */
+export const authorityNames = new Map([
+  ["approval", "you approved it"],
+  ["words", "on your words"],
+  ["rule", "by your rule"],
+  ["model", "on the model's judgement"],
+  ["host", "another hook or a mode let it run"],
+  ["shadow", "shadow mode left it to the agent"],
 ]);
 
 /** @type {(step: string) => string} */
-export const stepName = (step) => steps.get(step)?.[0] ?? step;
+export const stepName = (step) => steps.get(step)?.[0] ?? (step === "reader" ? "Reader" : step);
 
 /** @type {(name: string) => string} */
 export const spaced = (name) => name.replaceAll("-", " ");
-
-/** @type {(path: string) => string} */
-export const folderName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
 /** @type {(counts: Counts) => number} */
 export const total = (counts) => counts.allow + counts.ask + counts.deny + counts.warn;
