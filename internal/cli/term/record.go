@@ -44,7 +44,7 @@ func (p *Printer) Line(r store.Record) {
 		notes = append(notes, "risky", r.Concerns[0].Rule)
 	}
 	note := ""
-	if limit := min(room-summaryColumns, room*3/5) - len(" []"); len(notes) > 0 && limit > 0 {
+	if limit := max(min(room-summaryColumns, room*3/5), room-columns(Fit(r.Summary, room))) - len(" []"); len(notes) > 0 && limit > 0 {
 		note = " [" + Fit(strings.Join(notes, ", "), limit) + "]"
 	}
 	p.Printf("%s %-5s %s %s%s\n",
