@@ -22,6 +22,9 @@ func TestACommittedHookBlocksWithoutTheGateAndYieldsToTheUsersOwn(t *testing.T) 
 	eachClient(t, func(t *testing.T, c client) {
 		c.start, c.resume, c.install = c.unguarded, c.unguarded, []string{"--shared"}
 		r := guarded(t, c)
+		if c.name == "copilot" { // --trust-folder lasts for one run, so doctor cannot see it
+			r.Write("../.copilot/config.json", harness.JSON(object{"trustedFolders": []string{r.Project}}))
+		}
 		r.Git("add", ".")
 		if diff := r.Git("diff", "--cached"); diff == "" || strings.Contains(diff, filepath.Dir(filepath.Dir(harness.Binary()))) {
 			t.Fatalf("the project must have a hook with no path of this machine:\n%s", diff)

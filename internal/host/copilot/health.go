@@ -42,7 +42,7 @@ func (h Host) Health(env host.Env, project string) (health host.Health) {
 		r := found[0]
 		if r.in.scope == repository && !trusts(env, project) {
 			health.Report("the hook is in "+r.in.file+", but Copilot does not trust this folder",
-				"start copilot here and trust the folder for future sessions, or install the hook without --project")
+				"start copilot here and trust the folder for future sessions, or install the hook for yourself")
 		}
 		health.CheckMatcher(name, r.in.file, preToolUse, r.Matcher)
 		health.CheckTimeout(name, r.in.file, time.Duration(cmp.Or(r.Timeout, 30))*time.Second)
