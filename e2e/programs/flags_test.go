@@ -137,7 +137,7 @@ func TestFlags(t *testing.T) {
 var misleading = []string{
 	"find -not", "find -and", "find -or", // what follows is a test
 	"jq -f", "jq --from-file", "uv run -m", "uv run --module", // switches that say what the next operand is
-	"find -regextype", "pnpm publish --otp", "pnpm publish --publish-branch", // their values are not shown
+	"find -regextype", "pnpm publish --otp", "pnpm publish --publish-branch", "npm version --preid", // their values are not shown
 	"pnpm install -s", "pnpm install --silent", "npm publish --provenance", // shown with another flag's value
 }
 

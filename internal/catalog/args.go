@@ -48,6 +48,19 @@ func (g Given) Is(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return name == g.Spelled && !g.Off || slices.Contains(g.Names, name) })
 }
 
+// Long returns the flag's long name without its dashes: as it was spelled, or else the next one that is declared. It may be empty.
+func (g Given) Long() string {
+	for _, name := range g.Names[max(0, slices.Index(g.Names, g.Spelled)):] {
+		if long, found := strings.CutPrefix(name, "--"); found && !strings.Contains(name, "*") && (name == g.Spelled || len(g.Spelled) == 2) {
+			return long
+		}
+	}
+	if long, found := strings.CutPrefix(g.Spelled, "--"); found {
+		return long
+	}
+	return ""
+}
+
 // Plays reports whether the flag has a role.
 func (g Given) Plays(role Role) bool { return slices.Contains(g.Roles, role) }
 

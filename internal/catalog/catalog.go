@@ -49,6 +49,10 @@ var (
 	secretPrograms string
 	//go:embed programs/macos.txt
 	macPrograms string
+	//go:embed programs/tools.txt
+	toolPrograms string
+	//go:embed programs/services.txt
+	servicePrograms string
 	//go:embed programs/checks.txt
 	checkPrograms string
 	//go:embed programs/packages.txt
@@ -63,7 +67,8 @@ var (
 func files() []string {
 	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags, checkPrograms, packagePrograms,
 		buildPrograms, forgePrograms, containerPrograms, systemPrograms, databasePrograms, dataPrograms, kubernetesPrograms,
-		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms, mediaPrograms, devicePrograms}
+		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms, mediaPrograms, devicePrograms,
+		toolPrograms, servicePrograms}
 }
 
 // Program is one program's sections. It is shared, so not to be changed.

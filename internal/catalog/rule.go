@@ -50,6 +50,8 @@ type Meaning struct {
 	Noun, Name      string
 	Operands        []Role
 	Starts, Selects bool
+	SecretInput     bool
+	Likely          bool
 	Aggravations    []effect.Aggravation
 
 	params []string
@@ -125,6 +127,10 @@ func (m *Meaning) readWord(word string) (err error) {
 		m.Operands = roles(strings.Split(value, ","))
 	case "starts":
 		m.Starts = true
+	case "secret-input":
+		m.SecretInput = true
+	case "likely":
+		m.Likely = true
 	case "selects":
 		m.Selects = true
 	default:

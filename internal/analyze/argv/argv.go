@@ -40,7 +40,9 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 		return op.One(Unknown(in))
 	}
 	act := Act(in)
-	act.Certainty = certainty
+	if act.Certainty = certainty; in.Meaning.Likely {
+		act.Certainty = effect.Likely
+	}
 	ops := op.One(act)
 	for _, script := range in.All(catalog.Script) {
 		if in.Disk.Open(in.Dir, script).Err == nil {

@@ -51,6 +51,9 @@ func OfRoles(in op.Invocation) (ops []op.Op) {
 			ops = append(ops, op.NotUnderstood{Why: "what " + in.Program + " does with " + flag.Spelled + " is not read"})
 		}
 	}
+	if in.Stdin != nil && slices.ContainsFunc(in.Meanings, func(m catalog.Meaning) bool { return m.SecretInput }) {
+		ops = append(ops, op.Secret{Value: *in.Stdin})
+	}
 	if in.Is(catalog.Insecure) {
 		ops = append(ops, op.Weakens("TLS verification"))
 	}

@@ -26,7 +26,9 @@ func things(in op.Invocation, lands catalog.Place) []op.Thing {
 	if len(found) > 0 {
 		return found
 	}
-	model.Noun, model.Name.Text = noun, cmp.Or(m.Name, calledAs(in))
+	if model.Noun, model.Name.Text = noun, cmp.Or(m.Name, calledAs(in)); m.Name != "" {
+		model.Noun = m.Noun // the name says what it is
+	}
 	model.Implied = m.Name == "" && model.Kind != effect.Safeguard && model.Kind != effect.Credential
 	if model.Implied && model.Kind == effect.Package { // installing what the project declares adds no dependency
 		model.Kind = effect.Resource
@@ -43,7 +45,7 @@ func operandThings(in op.Invocation, model op.Thing) (found []op.Thing, noun str
 	for i, word := range in.Operands {
 		thing := model
 		switch role := roles[min(i, len(roles)-1)]; {
-		case role == catalog.Noun, role == catalog.Target && len(in.OperandRoles) == 0 && catalog.KindWords.Has(word.Text) && i == 0:
+		case role == catalog.Noun, role == catalog.Target && len(in.OperandRoles) == 0 && i == 0 && namesKind(in):
 			kind, name, named := strings.Cut(word.Text, "/")
 			if model.Noun = singular(kind); !named {
 				continue
@@ -58,6 +60,11 @@ func operandThings(in op.Invocation, model op.Thing) (found []op.Thing, noun str
 		found = append(found, thing)
 	}
 	return found, model.Noun
+}
+
+// namesKind reports whether the first operand says what the targets are. Alone, it is the target's own name.
+func namesKind(in op.Invocation) bool {
+	return catalog.KindWords.Has(in.Operands[0].Text) && (len(in.Operands) > 1 || in.Is(catalog.Target) || in.Is(catalog.Bulk))
 }
 
 // settingOrSelector returns the part of KEY=value that names a target: the key that is set, or the value that selects.
@@ -100,15 +107,11 @@ func nounOf(subcommand []string) string {
 
 // flagNoun returns "bucket" for --bucket and --bucket-name.
 func flagNoun(flag catalog.Given) string {
-	name := flag.Spelled
-	if long := flag.Names[len(flag.Names)-1]; !strings.Contains(long, "*") {
-		name = long
-	}
-	if !strings.HasPrefix(name, "--") || flag.Plays(catalog.Selector) {
+	if flag.Plays(catalog.Selector) {
 		return ""
 	}
-	return strings.Join(slices.DeleteFunc(catalog.Pieces(name), func(word string) bool {
-		return slices.Contains([]string{"name", "names", "id", "ids", "identifier", "arn", "url", "to"}, word)
+	return strings.Join(slices.DeleteFunc(catalog.Pieces(flag.Long()), func(word string) bool {
+		return slices.Contains([]string{"name", "names", "id", "ids", "identifier", "arn", "url", "to", "only", "select"}, word)
 	}), " ")
 }
 

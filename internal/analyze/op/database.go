@@ -49,6 +49,11 @@ func (in Invocation) Connection() Connection {
 	for _, name := range in.All(catalog.Database) {
 		c = c.To(name)
 	}
+	for _, word := range in.Subcommand { // a rule may have skipped over it
+		if strings.Contains(word, "://") || strings.Contains(word, "host=") || strings.Contains(word, "@tcp(") {
+			c = c.To(shell.Word{Text: word})
+		}
+	}
 	for _, word := range in.Operands {
 		switch variable, value, sets := strings.Cut(word.Text, "="); {
 		case sets && catalog.StageWords.Ends(variable): // task runners take variables as operands

@@ -99,11 +99,7 @@ func (in Invocation) Scopes() (scopes []Scope) {
 		}
 		for _, flag := range in.Flags {
 			if flag.Valued && flag.Plays(role) {
-				noun, _ := strings.CutPrefix(flag.Names[len(flag.Names)-1], "--")
-				if strings.HasPrefix(noun, "-") {
-					noun = ""
-				}
-				scopes = append(scopes, Scope{Name: flag.Value, Role: role, Noun: strings.ReplaceAll(noun, "-", " ")})
+				scopes = append(scopes, Scope{Name: flag.Value, Role: role, Noun: strings.ReplaceAll(flag.Long(), "-", " ")})
 			}
 		}
 	}

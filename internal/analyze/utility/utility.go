@@ -18,6 +18,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "path", Read: pathPart},
 	{Name: "sed", Read: sed},
 	{Name: "awk", Read: awk},
+	{Name: "applescript", Read: appleScript},
 
 	{Name: "temporary", Read: func(op.Invocation) []op.Op { return op.One(op.Temporary{}) }},
 	{Name: "tee", Read: tee},
