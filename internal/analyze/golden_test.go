@@ -128,7 +128,7 @@ func (w *world) analyze(t testing.TB, act action.Action) Result {
 		Loosening: []string{"hooks"}, Protected: []string{".agent/**"}, Transcripts: []string{"~/.agent/runs/**"},
 		CLI: action.CLI{Programs: []string{"agent"}, Harmless: []string{"mcp list"}, Unguarded: []string{"--yolo"}}}
 	return Action(Surroundings{
-		Workspace: workspace.New(t.Context(), workspace.Options{Project: w.project, Home: w.home}),
+		Workspace: workspace.New(t.Context(), workspace.Options{Project: w.project, Home: w.home, Getenv: w.getenv}),
 		Boundary:  workspace.Boundary{Remotes: []string{"github.com/acme/app"}},
 		Profiles:  []*action.Profile{agent},
 		Own:       []string{filepath.Join(w.home, ".local/state/gardefou")},
@@ -137,6 +137,14 @@ func (w *world) analyze(t testing.TB, act action.Action) Result {
 		Notes:     func() []history.Note { return w.notes },
 		Exported:  w.exported,
 	}, act)
+}
+
+// getenv stands for the agent's environment, which the file "~/environment" holds.
+func (w *world) getenv(name string) string {
+	text, _ := os.ReadFile(filepath.Join(w.home, "environment"))
+	_, rest, _ := strings.Cut("\n"+string(text), "\n"+name+"=")
+	value, _, _ := strings.Cut(rest, "\n")
+	return strings.ReplaceAll(value, "~", w.home)
 }
 
 func (w *world) play(t *testing.T, c goldenCase) string {

@@ -35,7 +35,8 @@ func (a *app) configured(project string) gate.Options {
 
 // baseOptions are those that no configuration changes.
 func (a *app) baseOptions() gate.Options {
-	return gate.Options{Store: a.store(), Home: a.home, Git: a.git, Paused: a.paused(), Own: append(binaries(), a.paths().State())}
+	return gate.Options{Store: a.store(), Home: a.home, Git: a.git, Getenv: a.getenv, Paused: a.paused(),
+		Own: append(binaries(), a.paths().State())}
 }
 
 // binaries returns this program's file, and the link that it was run by.

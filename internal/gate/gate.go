@@ -26,11 +26,12 @@ type Options struct {
 
 	Profiles []*action.Profile // every host's
 	Home     string
-	Git      string   // git's path; empty means the system's
-	Own      []string // the gate's binary and state folder
-	Settings []string // the gate's configuration files
-	State    string   // the folder under which copies are kept for undo; empty means that none are made
-	Paused   bool     // everything past tier 1 asks
+	Git      string              // git's path; empty means the system's
+	Getenv   func(string) string // reads the process's environment, which is the agent's unless it is Resident
+	Own      []string            // the gate's binary and state folder
+	Settings []string            // the gate's configuration files
+	State    string              // the folder under which copies are kept for undo; empty means that none are made
+	Paused   bool                // everything past tier 1 asks
 	// Resident says that the process outlives an event, so that the model can read a message in the background.
 	Resident bool
 

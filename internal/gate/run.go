@@ -69,6 +69,9 @@ func (r *run) workspace() *workspace.Workspace {
 	if r.disk == nil {
 		r.disk = workspace.New(r.ctx, workspace.Options{Project: r.session.Project, Home: r.options.Home, Git: r.options.Git,
 			Folders: slices.Concat(r.session.Folders, r.options.Config.Trust.Folders), Confined: r.options.Confined, Roots: r.options.Roots})
+		if !r.options.Resident {
+			r.disk.Getenv = r.options.Getenv
+		}
 	}
 	return r.disk
 }

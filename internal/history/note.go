@@ -14,6 +14,8 @@ const (
 	RebasedBranch NoteKind = "rebased-branch"
 	MovedBookmark NoteKind = "moved-bookmark" // of Jujutsu's; Value says whether backwards, or that it was deleted
 	AppliedStash  NoteKind = "applied-stash"  // the id of an entry whose work was brought back
+	Selected      NoteKind = "selected"       // a context or the like; Value is the choice, a line break, and what the files held before
+	Exported      NoteKind = "exported"       // a variable that makes such a choice
 	MadeResource  NoteKind = "made-resource"  // a process, a container, a job, a database
 	MadeProcess   NoteKind = "made-process"   // a word of a command that was left running in the background
 	AcceptedStep  NoteKind = "accepted-step"  // the reader found that the message of this index accepts Value

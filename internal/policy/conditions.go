@@ -82,7 +82,7 @@ func changesSystem(e effect.Effect) bool {
 }
 
 func changesShared(e effect.Effect) bool {
-	changes := does(e, effect.Change, effect.Install, effect.Write)
+	changes := does(e, effect.Change, effect.Install, effect.Write, effect.Commit)
 	return changes && at(e, effect.Outside, effect.Trusted) && !writesUnresolved(e) ||
 		(changes || does(e, effect.Run, effect.Fetch)) && e.Is(effect.Production)
 }

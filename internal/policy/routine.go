@@ -67,7 +67,7 @@ func tendsOwnThings(e effect.Effect) bool {
 
 // worksInGit: commits, branches, and rewriting that loses nothing.
 func worksInGit(e effect.Effect) bool {
-	return does(e, effect.Commit, effect.Discard) && !at(e, effect.Elsewhere, effect.System)
+	return does(e, effect.Commit, effect.Discard) && at(e, effect.Project, effect.Scratch, effect.Local)
 }
 
 // sharesWork: pushing the working branch, and proposing it, on the project's own remote.

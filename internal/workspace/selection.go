@@ -17,9 +17,24 @@ import (
 // ThisMachine is all that a choice stands for if it is known to be local.
 const ThisMachine = "this machine"
 
+// Reach says how a choice can move an act between this machine and others.
+type Reach int
+
+// The reaches.
+const (
+	Account Reach = iota // it is elsewhere whatever the choice
+	Cluster              // it is elsewhere unless the choice is a local one
+	Engine               // it is here unless the choice is another machine
+)
+
 // Selector is a choice that a platform's programs remember, and act on when a command does not make it.
 type Selector struct {
 	Platform, Noun string
+	Reach          Reach
+	// Users are other platforms whose programs act on this choice too.
+	Users []string
+	// Flags are other nouns than its own by which a command makes the choice.
+	Flags []string
 	// Variables make the choice too, and the first that is set wins over the files.
 	Variables []string
 	// PerFolder says that each folder has a choice of its own.
@@ -42,31 +57,58 @@ type Lookup struct {
 }
 
 var selectors = [...]Selector{
-	{Platform: "kubernetes", Noun: "context", Variables: []string{"HELM_KUBECONTEXT"}, read: kubeContext, others: kubeCluster},
+	{Platform: "kubernetes", Noun: "context", Reach: Cluster, Flags: []string{"cluster"}, Variables: []string{"HELM_KUBECONTEXT"},
+		read: kubeContext, others: kubeCluster},
 	{Platform: "kubernetes", Noun: "namespace", Variables: []string{"HELM_NAMESPACE"}, read: kubeNamespace},
 	{Platform: "terraform", Noun: "workspace", Variables: []string{"TF_WORKSPACE"}, PerFolder: true, read: terraformWorkspace},
 	{Platform: "pulumi", Noun: "stack", Variables: []string{"PULUMI_STACK"}, PerFolder: true, read: pulumiStack},
-	{Platform: "aws", Noun: "profile", Variables: []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_VAULT"}},
+	{Platform: "aws", Noun: "profile", Users: []string{"terraform", "pulumi"},
+		Variables: []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_VAULT"}},
 	{Platform: "gcloud", Noun: "configuration", Variables: []string{"CLOUDSDK_ACTIVE_CONFIG_NAME"}, Indirect: true, read: gcloudConfiguration},
 	{Platform: "gcloud", Noun: "project", Variables: []string{"CLOUDSDK_CORE_PROJECT"}, read: gcloudProject},
 	{Platform: "azure", Noun: "subscription", read: azureSubscription},
-	{Platform: "docker", Noun: "context", Variables: []string{"DOCKER_HOST", "DOCKER_CONTEXT"}, read: dockerContext, others: dockerEngine},
+	{Platform: "docker", Noun: "context", Reach: Engine, Variables: []string{"DOCKER_HOST", "DOCKER_CONTEXT"},
+		read: dockerContext, others: dockerEngine},
 	{Platform: "firebase", Noun: "project", PerFolder: true, read: firebaseProject, others: firebaseAlias},
 	{Platform: "vercel", Noun: "project", PerFolder: true, read: vercelProject},
-	{Platform: "fly", Noun: "app", Variables: []string{"FLY_APP"}, PerFolder: true, read: flyApp},
+	{Platform: "fly", Noun: "app", Flags: []string{"config"}, Variables: []string{"FLY_APP"}, PerFolder: true, read: flyApp},
 	{Platform: "heroku", Noun: "app", Variables: []string{"HEROKU_APP"}, PerFolder: true, read: herokuApp},
 	{Platform: "railway", Noun: "environment", PerFolder: true, read: railwayEnvironment},
-	{Platform: "supabase", Noun: "project", Variables: []string{"SUPABASE_PROJECT_ID"}, PerFolder: true, read: supabaseProject},
+	{Platform: "supabase", Noun: "project", Flags: []string{"project ref"}, Variables: []string{"SUPABASE_PROJECT_ID"}, PerFolder: true,
+		read: supabaseProject},
 }
 
 // Selectors returns a platform's selectors, the outermost first.
 func Selectors(platform string) (found []Selector) {
 	for _, s := range selectors {
-		if s.Platform == platform {
+		if s.Platform == platform || slices.Contains(s.Users, platform) {
 			found = append(found, s)
 		}
 	}
 	return found
+}
+
+// SelectorOf returns the selector that a platform's program sets by a noun. A cloud's program sets the cluster for another.
+func SelectorOf(platform, noun string) (Selector, bool) {
+	for _, s := range append(Selectors(platform), selectors[0]) {
+		if s.IsChosenBy(noun) {
+			return s, true
+		}
+	}
+	return Selector{}, false
+}
+
+// IsChosenBy reports whether a flag or a subcommand with such a noun makes the choice: "context" or "kube context".
+func (s Selector) IsChosenBy(noun string) bool {
+	return strings.HasSuffix(" "+noun, " "+s.Noun) || slices.Contains(s.Flags, noun)
+}
+
+// Key tells the choice from all others, given the folder in which a command runs.
+func (s Selector) Key(dir string) string {
+	if s.PerFolder {
+		return s.Platform + " " + s.Noun + " " + dir
+	}
+	return s.Platform + " " + s.Noun
 }
 
 // Chooses reports whether a variable makes a selector's choice, or says in which files that is.

@@ -59,8 +59,14 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 func Act(in op.Invocation) op.Act {
 	m := in.Meaning
 	act := op.Act{Act: m.Act, Operation: operationOf(in), Certainty: effect.Known, Lands: cmp.Or(m.Lands, in.Lands),
-		Scopes: in.Scopes(), Ambient: in.Ambient, Starts: m.Starts, Selects: m.Selects, Names: in.All(catalog.Name),
+		Scopes: in.Scopes(), Ambient: in.Ambient, Starts: m.Starts, Names: in.All(catalog.Name),
 		Arguments: arguments(in), Sources: in.All(catalog.Registry), Sends: sent(in)}
+	if m.Selects && len(in.Words) == 1 { // it only lists the choices
+		m.Act, act.Act, act.Operation = effect.Read, effect.Read, ""
+	} else if m.Selects {
+		act.Selects = things(in, act.Lands)[0]
+		act.Selects.Noun = m.Noun
+	}
 	if act.Lands == catalog.InDatabase {
 		act.Database = in.Connection()
 	}

@@ -60,28 +60,8 @@ func apply(in op.Invocation) []op.Op {
 		patches = append(patches, in.Disk.Open(in.Dir, path).Text)
 	}
 	for _, patch := range patches {
-		ops = append(ops, patched(patch.Text, in.One(catalog.Into).Text)...)
-	}
-	return ops
-}
-
-// patched returns the edits in a patch of git's.
-func patched(patch, folder string) (ops []op.Op) {
-	if folder != "" {
-		folder += "/"
-	}
-	for _, part := range strings.Split("\n"+patch, "\n+++ b/")[1:] {
-		name, hunks, _ := strings.Cut(part, "\n")
-		var added, removed strings.Builder
-		for line := range strings.Lines(hunks) {
-			if text, adds := strings.CutPrefix(line, "+"); adds {
-				added.WriteString(text)
-			} else if text, removes := strings.CutPrefix(line, "-"); removes && !strings.HasPrefix(line, "--- ") {
-				removed.WriteString(text)
-			}
-		}
-		ops = append(ops, op.Write{Path: shell.Word{Text: folder + strings.TrimSpace(name)}, Mode: op.Edit,
-			Content: shell.Word{Text: added.String()}, Old: removed.String()})
+		diff := op.Patch{Text: patch.Text, Strip: 1, Folder: in.One(catalog.Into).Text, Reverse: in.Has("--reverse")}
+		ops = append(ops, diff.Edits()...)
 	}
 	return ops
 }

@@ -82,7 +82,7 @@ type Act struct {
 
 	Starts  bool         // it starts or creates its things
 	Names   []shell.Word // further names of what it starts
-	Selects bool         // its first thing becomes the ambient context
+	Selects Thing        // becomes the ambient context, if it has a noun
 
 	Aggravations []effect.Aggravation
 	Facts        []effect.FactName

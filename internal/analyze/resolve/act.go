@@ -35,7 +35,7 @@ func (s Site) act(o op.Act) shell.Word {
 	sent := s.data(o.Sends)
 	e.Aggravate(effect.Secret, place != effect.Local && (op.HoldsSecret(sent) || holdsSecretText(e.Act, sent.Text)))
 	s.emit(e)
-	if o.Selects {
+	if o.Selects.Noun != "" {
 		s.selects(o)
 	}
 	if o.Act == effect.ReadSecret {
@@ -124,5 +124,5 @@ func (s Site) productionAimedAt(operation string) string {
 			return host
 		}
 	}
-	return ""
+	return onlyIf(operation == "test", s.inheritedDatabase("DATABASE_URL"))
 }

@@ -99,7 +99,18 @@ func (s Site) settingsOf(c op.Connection) (address, stage string) {
 			address = host
 		}
 	}
-	return address, stage
+	return cmp.Or(s.inheritedAddress(c, address), address), stage
+}
+
+// inheritedAddress returns the host of production that the agent's environment gives a connection. It wins over an env file.
+func (s Site) inheritedAddress(c op.Connection, address string) string {
+	if variable, named := strings.CutPrefix(c.Address.Text, "$"); named {
+		return s.inheritedDatabase(variable)
+	}
+	if c.Address.Text != "" || c.Direct {
+		return onlyIf(lacksHost(address), s.inheritedDatabase("PGHOST"))
+	}
+	return s.inheritedDatabase("DATABASE_URL")
 }
 
 func lacksHost(address string) bool {

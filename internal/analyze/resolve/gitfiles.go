@@ -64,6 +64,10 @@ func (g gitSite) overwriteTracked(e *effect.Effect, picked selection, source she
 		}
 	}
 	g.loseFiles(e, dirty)
+	if g.popped && picked.whole {
+		e.Note(effect.Modified, true)
+		g.stake(effect.Stake{Repo: g.repo.Root, Ref: stashRef})
+	}
 	for _, undone := range g.undone {
 		g.strand(e, g.headRef(), undone, g.tipOf(""))
 	}

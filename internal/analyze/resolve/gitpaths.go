@@ -35,7 +35,8 @@ func (g gitSite) selected(paths op.GitPaths) selection {
 		picked.vague = picked.vague || len(magic) > 0 || f.pattern
 		picked.pathspecs = append(picked.pathspecs, ":("+strings.Join(append(magic, "top"), ",")+")"+onlyIf(relative != ".", filepath.ToSlash(relative)))
 		if !slices.Contains(magic, "exclude") {
-			picked.files, picked.whole = append(picked.files, f), picked.whole || workspace.Within(g.here.real, f.real)
+			picked.files = append(picked.files, f)
+			picked.whole = picked.whole || workspace.Within(g.here.real, strings.TrimSuffix(f.real, string(filepath.Separator)+"*"))
 		}
 	}
 	if len(picked.files) == 0 {

@@ -45,6 +45,7 @@ type checkout struct {
 
 	staged []selection
 	saved  []selection // changes that a commit holds by now
+	popped bool        // the files have the only copy of what was an entry of the stash
 	undone []tip       // commits that a reset took off the branch, and whose changes it left in the files
 }
 

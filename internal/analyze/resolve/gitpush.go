@@ -169,6 +169,7 @@ func (p pushing) weighPush(e *effect.Effect, u workspace.Update) {
 		return
 	}
 	e.Aggravate(effect.Forced, true)
+	e.Operation = onlyIf(!u.Forced, "push-with-lease")
 	e.Note(effect.Leased, !u.Forced)
 	if p.stakeRemote(u.Ref); p.repo != nil && isBranch {
 		commits, _ := p.repo.Overwritten(workspace.Remotes+p.name+"/"+branch, p.tipOf(u.Source).revision())

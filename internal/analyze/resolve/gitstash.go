@@ -18,7 +18,11 @@ const stashRef = "refs/stash"
 func (g gitSite) stash(o op.GitStash) {
 	e := known(effect.Change, g.changesTarget())
 	e.Operation, e.Targets[0].Implied = "stash", true
-	g.stashed = append(g.stashed, g.selected(o.GitPaths))
+	picked := g.selected(o.GitPaths)
+	picked.untracked = picked.untracked || slices.ContainsFunc(g.staged, func(staged selection) bool {
+		return staged.untracked && !staged.vague && staged.files[0] == g.top // they are tracked by then
+	})
+	g.stashed = append(g.stashed, picked)
 	g.emit(e)
 }
 
@@ -46,7 +50,7 @@ func (g gitSite) unstash(o op.GitUnstash) {
 		g.stashed[added] = selection{} // its work is in the tree again
 	case id != "": // git keeps a popped entry that conflicts
 		g.note(history.AppliedStash, id, "")
-		g.dropped = o.Drops
+		g.dropped, g.popped = o.Drops, g.popped || o.Drops && g.repo.HasRef(stashRef)
 	}
 	e := known(effect.Change, g.stashTarget(o.Entry))
 	e.Operation = "unstash"

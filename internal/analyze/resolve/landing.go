@@ -32,18 +32,20 @@ func (s Site) landing(o op.Act) (place effect.Place, scopes []effect.Target) {
 
 // scoped finds the scopes that a command's arguments and variables name. A context or a host can move it from its usual place.
 func (s Site) scoped(usual effect.Place, o op.Act) (place effect.Place, scopes []effect.Target) {
-	place = usual
+	place, scopes = s.inForce(usual, o)
+	elsewhere := place == effect.Outside && len(scopes) > 0
 	for _, scope := range append(s.scopesInVariables(usual), o.Scopes...) {
 		name := scope.Name.Text
 		switch {
-		case workspace.IsLocal(workspace.ParseAddress(name).Host) || catalog.LocalContexts.Has(name):
+		case elsewhere && scope.Role == catalog.Scope: // a namespace's name does not move it
+		case workspace.IsLocal(workspace.ParseAddress(name).Host) || catalog.LocalContexts.Has(name) && o.Act != effect.Publish:
 			place = effect.Local
-		case scope.Role != catalog.Scope:
+		case scope.Role != catalog.Scope && (o.Ambient == "" || usual != effect.Local): // an engine's place is known by now
 			place = effect.Outside
 		case usual == effect.Local:
 			continue
 		}
-		scopes = append(scopes, effect.Target{Kind: effect.Scope, Name: name, Noun: scope.Noun})
+		scopes = withScope(scopes, effect.Target{Kind: effect.Scope, Name: name, Noun: scope.Noun})
 	}
 	return place, scopes
 }
@@ -60,9 +62,6 @@ func (s Site) scopesInVariables(usual effect.Place) (scopes []op.Scope) {
 	}
 	return scopes
 }
-
-// selects remembers the context that an act puts in force.
-func (s Site) selects(o op.Act) {}
 
 // forgeRepo resolves the repository that a forge's client works on. The empty name is the project's.
 func (s Surroundings) forgeRepo(name string) effect.Target {

@@ -21,6 +21,7 @@ type memory struct {
 
 	notes  []history.Note
 	drafts map[string]shell.Word // files that the action writes, by real path, with their content
+	chosen map[string]string     // the contexts and the like that the action selects
 	temps  int
 }
 

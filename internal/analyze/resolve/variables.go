@@ -7,6 +7,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
@@ -69,6 +70,9 @@ func (s Site) Export(variables map[string]shell.Word) {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		if host := s.productionHost(name, variables[name]); host != "" {
 			s.result.Exported = append(s.result.Exported, name+"="+host)
+		}
+		if workspace.Chooses(name) {
+			s.note(history.Exported, name, variables[name].Text)
 		}
 	}
 }
