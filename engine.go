@@ -18,6 +18,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host/protocol"
 	"github.com/gardefou/gardefou/internal/host/relay"
 	"github.com/gardefou/gardefou/internal/model"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/rules"
 	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/wiring"
@@ -112,7 +113,7 @@ func (c Call) event(name string) (protocol.Event, error) {
 	case []byte:
 		call.Input = input
 	default:
-		call.Input, err = host.Marshal(input)
+		call.Input, err = plainjson.Marshal(input)
 	}
 	if len(call.Input) > host.MaxPayload {
 		call.Input, err = nil, host.ErrTooLarge

@@ -14,6 +14,7 @@ import (
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/claude"
 	"github.com/gardefou/gardefou/internal/host/relay"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -116,7 +117,7 @@ func (c *client) announce(call Call) object {
 func (c *client) record(role string, content any, marks object) {
 	line := object{"type": role, "message": object{"role": role, "content": content}, "cwd": c.project}
 	maps.Copy(line, marks)
-	text, err := host.Marshal(line)
+	text, err := plainjson.Marshal(line)
 	c.transcript = append(append(c.transcript, text...), '\n')
 	c.fail(errors.Join(err, c.write(c.transcriptPath(), string(c.transcript), time.Now())))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // Timeout is how long an installer tells its host to wait for the hook, and Deadline how long the hook
@@ -82,4 +83,4 @@ type Replayer interface {
 }
 
 // ErrDamaged marks a line of a transcript that cannot be read.
-const ErrDamaged = constantError("damaged line")
+const ErrDamaged = constant.Error("damaged line")

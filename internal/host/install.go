@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // Installer is a Host whose hook the gate can register. None of its methods changes anything.
@@ -37,7 +39,7 @@ const (
 )
 
 // ErrNotManaged is what Install and Uninstall return for Setup.Managed if the host has no such settings.
-const ErrNotManaged = constantError("this agent has no managed settings for hooks: install it for each user")
+const ErrNotManaged = constant.Error("this agent has no managed settings for hooks: install it for each user")
 
 // Loosens reports whether the user chose to let the gate override the host's own restrictions.
 func (s Setup) Loosens() bool { return slices.Contains(s.Command, LoosenFlag) }

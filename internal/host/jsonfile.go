@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 const byteOrderMark = "\ufeff"
@@ -81,7 +83,7 @@ func (f *JSONFile) Get(into any, path ...string) bool {
 
 // Set gives a key a value, adding the objects on the way to it.
 func (f *JSONFile) Set(value any, path ...string) error {
-	text, err := Marshal(value)
+	text, err := plainjson.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -128,7 +130,7 @@ func (f *JSONFile) Find(ours Ours, path ...string) (found []json.RawMessage) {
 // Ensure makes the list at a path hold element, in place of whatever Find gives there. The element may be
 // the entry that ours accepts or a group around it.
 func (f *JSONFile) Ensure(element any, ours Ours, path ...string) error {
-	text, err := Marshal(element)
+	text, err := plainjson.Marshal(element)
 	if err != nil {
 		return err
 	}
@@ -231,13 +233,4 @@ func standard(value *hujson.Value) json.RawMessage {
 func sameJSON(a, b []byte) bool {
 	var first, second any
 	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
-}
-
-// Marshal is json.Marshal without the escapes for HTML, which would make commands hard to read.
-func Marshal(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
 }

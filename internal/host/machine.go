@@ -99,3 +99,19 @@ func ContextFileNames(settings []string) (found []string) {
 	}
 	return found
 }
+
+// TrustLevel returns the level of the nearest entry of such an agent's trustedFolders.json that covers a project, or
+// nothing if none does.
+func TrustLevel(project string, levels map[string]string) (level string) {
+	var nearest string
+	for folder, trust := range levels {
+		covered := folder
+		if trust == "TRUST_PARENT" {
+			covered = filepath.Dir(folder)
+		}
+		if Covers(covered, project) && len(folder) > len(nearest) {
+			nearest, level = folder, trust
+		}
+	}
+	return level
+}

@@ -8,17 +8,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // MaxPayload bounds an event, in bytes.
 const MaxPayload = 8 << 20
 
 // ErrTooLarge says that an event was over MaxPayload.
-const ErrTooLarge = constantError("the event is larger than 8 MB: split the call into smaller ones")
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
+const ErrTooLarge = constant.Error("the event is larger than 8 MB: split the call into smaller ones")
 
 // ReadPayload reads one event. Of one that is too large it returns the start, with ErrTooLarge, and discards
 // the rest so that the host's write does not fail.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/rules"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
@@ -155,7 +156,7 @@ func trusted(home, userFolder, project string) bool {
 		return false
 	}
 	for _, folder := range slices.Compact([]string{project, repositoryRoot(project)}) {
-		key, _ := host.Marshal(filepath.ToSlash(folder)) // a string cannot fail
+		key, _ := plainjson.Marshal(filepath.ToSlash(folder)) // a string cannot fail
 		for _, rest, found := bytes.Cut(text, key); found; _, rest, found = bytes.Cut(rest, key) {
 			var entry struct{ HasTrustDialogAccepted bool }
 			value, isKey := bytes.CutPrefix(bytes.TrimSpace(rest), []byte(":"))

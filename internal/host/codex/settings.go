@@ -17,6 +17,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/hooks"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
 
@@ -105,7 +106,7 @@ func hash(r hooks.Registration) string {
 	if r.Matcher != "" {
 		definition["matcher"] = r.Matcher
 	}
-	text, _ := host.Marshal(definition) // plain values always encode
+	text, _ := plainjson.Marshal(definition) // plain values always encode
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 

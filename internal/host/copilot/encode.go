@@ -6,6 +6,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 type output struct {
@@ -46,6 +47,6 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 		out.Event = strings.ToUpper(eventName[:1]) + eventName[1:]
 		whole = map[string]output{"hookSpecificOutput": out}
 	}
-	text, _ := host.Marshal(whole) // strings always encode
+	text, _ := plainjson.Marshal(whole) // strings always encode
 	return text
 }

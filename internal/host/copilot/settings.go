@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 // settings is the part of a settings or hooks file that decides whether hooks run.
@@ -88,7 +89,7 @@ func registrations(files []settings, event string) (found []registration) {
 				continue
 			}
 			r := registration{handler: entry, in: file}
-			definition, _ := host.Marshal(entry) // strings always encode
+			definition, _ := plainjson.Marshal(entry) // strings always encode
 			key := fmt.Sprintf("%x", sha256.Sum256(append([]byte(event+"\x00"), definition...)))
 			for _, other := range files {
 				if file.scope != managed && slices.Contains(other.Disabled, key) || other.file == file.file && file.ofHooks && file.DisableAll {

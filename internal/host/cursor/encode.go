@@ -6,6 +6,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/toolcall"
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 type output struct {
@@ -33,7 +34,7 @@ func (Host) Encode(event host.Event, answer host.Answer) []byte {
 	case event.Kind == host.TurnEnd && answer.Warning.Agent != "":
 		out.FollowUp = toolcall.SendBack(answer.Warning.Agent)
 	}
-	text, _ := host.Marshal(out) // strings always encode
+	text, _ := plainjson.Marshal(out) // strings always encode
 	return text
 }
 

@@ -39,27 +39,12 @@ func checkTrust(health *host.Health, env host.Env, layers []settings, project st
 	file := cmp.Or(env.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home(env), "trustedFolders.json"))
 	var levels map[string]string
 	health.Unreadable(host.ReadJSON(file, &levels))
-	switch levelOf(project, levels) {
+	switch host.TrustLevel(project, levels) {
 	case "":
 		health.Report("you have not trusted this folder yet"+outcome, "start gemini here and trust the folder; in CI, set "+trustVariable+"=true")
 	case "DO_NOT_TRUST":
 		health.Report(file+" distrusts this folder"+outcome, "start gemini here and type /permissions, or keep to its prompts")
 	}
-}
-
-// levelOf returns the level of the nearest entry that covers a project, or nothing if none does.
-func levelOf(project string, levels map[string]string) (level string) {
-	var nearest string
-	for folder, trust := range levels {
-		covered := folder
-		if trust == "TRUST_PARENT" {
-			covered = filepath.Dir(folder)
-		}
-		if host.Covers(covered, project) && len(folder) > len(nearest) {
-			nearest, level = folder, trust
-		}
-	}
-	return level
 }
 
 // readEnvFile returns the one file of variables that Gemini loads in a project: the nearest.

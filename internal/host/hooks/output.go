@@ -6,6 +6,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/redact"
 )
 
@@ -82,7 +83,7 @@ func verdict(event string, answer host.Answer) (out Output) {
 
 // JSON is "{}" for the zero Output.
 func (o Output) JSON() []byte {
-	text, _ := host.Marshal(o) // strings and booleans cannot fail
+	text, _ := plainjson.Marshal(o) // strings and booleans cannot fail
 	return text
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/host"
+	"github.com/gardefou/gardefou/internal/plainjson"
 )
 
 // output is the Answer of call.js. A plugin stops every call that does not get Run, or a person's yes to Ask.
@@ -33,7 +34,7 @@ func Encode(event host.Event, answer host.Answer) []byte {
 	default:
 		out.Deny, out.Stop = decision.Reason, decision.Stop
 	}
-	text, _ := host.Marshal(out) // strings always encode
+	text, _ := plainjson.Marshal(out) // strings always encode
 	return text
 }
 

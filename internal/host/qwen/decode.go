@@ -2,6 +2,7 @@ package qwen
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
@@ -39,6 +40,9 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	}
 	event.Session.Holds, event.Session.Transcript = true, transcript(p.Transcript)
 	event.Session.Host = profile.Loading(otherInstructions(request.Env, p.Dir)...)
+	if chats := filepath.Dir(p.Transcript); filepath.Base(chats) == "chats" { // settings can move it
+		event.Session.Guarded = []string{chats}
+	}
 
 	switch event.Kind {
 	case host.Call:

@@ -56,18 +56,8 @@ func (Host) Health(env host.Env, project string) (health host.Health) {
 	return health
 }
 
-// trusts applies the rule for the nearest folder that has one.
-func trusts(health *host.Health, env host.Env, project string) (trusted bool) {
-	var rules map[string]string
-	health.Unreadable(host.ReadJSON(cmp.Or(env.Getenv(trustVariable), filepath.Join(home(env), "trustedFolders.json")), &rules))
-	nearest := ""
-	for folder, rule := range rules {
-		if rule == "TRUST_PARENT" {
-			folder = filepath.Dir(folder)
-		}
-		if len(folder) > len(nearest) && host.Covers(folder, project) {
-			nearest, trusted = folder, rule != "DO_NOT_TRUST"
-		}
-	}
-	return trusted
+func trusts(health *host.Health, env host.Env, project string) bool {
+	var levels map[string]string
+	health.Unreadable(host.ReadJSON(cmp.Or(env.Getenv(trustVariable), filepath.Join(home(env), "trustedFolders.json")), &levels))
+	return strings.HasPrefix(host.TrustLevel(project, levels), "TRUST_")
 }
