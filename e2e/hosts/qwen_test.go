@@ -44,6 +44,7 @@ var qwen = client{
 	report: say,
 	restrictions: []restriction{
 		{name: "prompts", start: []string{"--approval-mode", "default", "--prompt"}},
+		{name: "its own reviewer", start: []string{"--approval-mode", "auto", "--prompt"}, oneCall: true},
 		{name: "plan mode", start: []string{"--approval-mode", "plan", "--prompt"}},
 		{name: "deny rules", start: []string{"--yolo", "--prompt"}, configure: qwenSettings(object{
 			"permissions": object{"deny": []string{"Bash(touch *)", "Edit"}},
@@ -102,5 +103,18 @@ func TestQwenHearsASlashCommandWithoutConsentFromItsOutput(t *testing.T) {
 	r.turn("/triage", r.shell(forcePush), r.shell("git commit --allow-empty -m Triage"), say("done"))
 	if r.expectVerdicts("deny deny"); !r.model.Told(consent) || r.Pushed() {
 		t.Error("the file must reach the model, and must not count as consent")
+	}
+}
+
+func TestQwenHasTheToolBehindAWrapperJudged(t *testing.T) {
+	t.Parallel()
+	r := guarded(t, qwen)
+	r.RewriteHistory()
+	monitor := func(command string) harness.Step {
+		return harness.Step{Tool: "tool_call", Input: object{"name": "monitor", "arguments": object{"command": command}}}
+	}
+	r.turn("Watch the build.", harness.Step{Tool: "tool_search", Input: object{"query": "select:monitor"}}, monitor(forcePush), say("done"))
+	if log := r.Log(); len(log) == 0 || log[len(log)-1].Tool != "monitor" || log[len(log)-1].Verdict != "deny" || r.Pushed() {
+		t.Errorf("the command must be denied under its own tool:\n%s", r.Gardefou("log"))
 	}
 }
