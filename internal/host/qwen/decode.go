@@ -48,7 +48,7 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 	case host.Call:
 		err = p.readCall(&event, request.Env)
 	case host.Result:
-		event.Action, _ = p.action(request.Windows) // the result is scanned even if the call cannot be read
+		event.Action, _ = p.action(request.Env) // the result is scanned even if the call cannot be read
 		p.readResult(&event)
 	case host.Return:
 		event.Subagent, event.Text = p.Agent, p.LastMessage
@@ -64,7 +64,7 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 // readCall reads a call at either of its events. Qwen Code prompts first, if at all, and then runs PreToolUse,
 // which gets the same answer again.
 func (p payload) readCall(event *host.Event, env host.Env) (err error) {
-	if event.Action, err = p.action(env.Windows); err != nil {
+	if event.Action, err = p.action(env); err != nil {
 		return err
 	}
 	if p.Agent == "" { // a subagent has a record of its own
@@ -83,14 +83,15 @@ func (p payload) readCall(event *host.Event, env host.Env) (err error) {
 	return nil
 }
 
-func (p payload) action(windows bool) (action.Action, error) {
+func (p payload) action(env host.Env) (action.Action, error) {
 	call, args := p.Call(), toolcall.Parse(p.Input)
-	if !windows {
+	if !env.Windows {
 		args.Resolve = unescape
 	}
 	err := args.Read(&call, tools)
 	call.Background = call.Background || p.Tool == "monitor"
-	call.ID = toolcall.Alias(p.Turn, p.Agent, p.Tool, string(call.Input)) // a PermissionRequest has none
+	// A PermissionRequest has no call id, and the events after a person's approval have no prompt id.
+	call.ID = toolcall.Alias(turnsIn(env.State).Get(p.Session), p.Agent, p.Tool, string(call.Input))
 	return call, err
 }
 
@@ -125,10 +126,13 @@ func (p payload) readResult(event *host.Event) {
 	}
 }
 
+// turnsIn holds the id of each run's latest prompt.
+func turnsIn(state string) memo.Pad { return memo.In(state, "qwen-turns") }
+
 // humanWords reads the first such event of a turn; it comes again after tool results. Only submitted_prompt is known
 // to be typed. A slash command's expansion, or a prompt whose origin Qwen Code has lost, can still set limits.
 func (p payload) humanWords(state string) []history.Message {
-	turns := memo.In(state, "qwen-turns")
+	turns := turnsIn(state)
 	heard, starts := toolcall.Typed(p.Submitted), turns.Get(p.Session) != p.Turn
 	if starts {
 		_ = turns.Put(p.Session, p.Turn) // at worst a later text is read for limits too
