@@ -70,12 +70,13 @@ func TestPiKeepsTheLimitsOfATemplateAndOfAForkedSession(t *testing.T) {
 	r.Write("../.pi/agent/prompts/tidy.md", "Tidy the README. Do not commit.\n")
 	commit := r.shell("git commit --allow-empty -m Tidy")
 	r.turn("/tidy", commit, say("done"))
+	r.turn("Never run `git tag`.", say("done"))
 	sessions, _ := filepath.Glob(r.Path("../.pi/agent/sessions/*/*.jsonl"))
 	if len(sessions) != 1 {
 		t.Fatalf("the sessions are %q", sessions)
 	}
 	r.resume = []string{"--fork", sessions[0], "--print"}
-	r.turn("Also fix the title.", commit, say("done"))
+	r.turn("Also fix the title.", r.shell("git tag tidy"), say("done"))
 	r.expectVerdicts("deny deny")
 }
 

@@ -56,7 +56,7 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		event.Said = toolcall.LastWords(p.LastMessage)
 	}
 	if p.Event == hooks.UserPromptSubmit && p.Agent == "" {
-		event.Heard = p.humanWords(request.State)
+		p.readPrompt(&event, request.State)
 	}
 	return event, err
 }
@@ -129,22 +129,22 @@ func (p payload) readResult(event *host.Event) {
 // turnsIn holds the id of each run's latest prompt.
 func turnsIn(state string) memo.Pad { return memo.In(state, "qwen-turns") }
 
-// humanWords reads the first such event of a turn; it comes again after tool results. Only submitted_prompt is known
-// to be typed. A slash command's expansion, or a prompt whose origin Qwen Code has lost, can still set limits.
-func (p payload) humanWords(state string) []history.Message {
-	turns := turnsIn(state)
-	heard, starts := toolcall.Typed(p.Submitted), turns.Get(p.Session) != p.Turn
-	if starts {
-		_ = turns.Put(p.Session, p.Turn) // at worst a later text is read for limits too
-	}
-	if !starts || heard != nil && !strings.HasPrefix(p.Submitted, "/") {
-		return heard
+// readPrompt takes only submitted_prompt as typed, since the event also comes after tool results. Any other text can
+// still set limits: a slash command's expansion, a prompt whose origin Qwen Code has lost, or what is typed in
+// mid-turn, which reaches the transcript too late for the next call.
+func (p payload) readPrompt(event *host.Event, state string) {
+	if turns := turnsIn(state); turns.Get(p.Session) != p.Turn {
+		_ = turns.Put(p.Session, p.Turn) // without it the calls of two turns may share an id
 	}
 	text, _, _ := strings.Cut(p.Prompt, "--- Content from referenced files ---")
-	for _, message := range toolcall.Typed(text) {
-		heard = append(heard, history.Message{Source: history.Command, Text: message.Text})
+	event.Heard = toolcall.Typed(p.Submitted)
+	for _, other := range toolcall.Typed(text) {
+		if event.Heard == nil {
+			event.Kind, event.Text = host.Prompt, other.Text
+		} else if strings.HasPrefix(p.Submitted, "/") {
+			event.Heard = append(event.Heard, history.Message{Source: history.Command, Text: other.Text})
+		}
 	}
-	return heard
 }
 
 // Encode implements host.Host. An ask becomes a denial, since no event says whether anyone would see its dialog.

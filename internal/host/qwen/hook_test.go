@@ -47,13 +47,15 @@ func TestARun(t *testing.T) {
 		shell make
 		result "ok"
 		read /a b\c
-		command "Recalled."
 		typed "/tidy" command "Tidy up."
 		answer "No" to "Drop?" result ""
 		plan "" to "Push." result ""
 		result ""
 		return "Found."
 		said "Shall I push?"`)
+	if run[6].Kind != host.Prompt || run[8].Kind != host.Prompt || run[8].Text != "Recalled." {
+		t.Errorf("text of unknown origin must be read for limits: %+v, %+v", run[6], run[8])
+	}
 	if !run[1].Restricted {
 		t.Error("the gate would answer a prompt that the user chose")
 	}
