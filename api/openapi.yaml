@@ -128,7 +128,7 @@ components:
             | `said` | The agent's last words, so that a plain "yes" after them has a meaning. | `text` | |
             | `plan` | A person read and approved this plan. | `text` | |
             | `decide` | The agent wants to make this call. | `call` | `decision` |
-            | `approve` | A person approved a call that got `ask`. | `call.id` | |
+            | `approve` | A person approved a call that got `ask`. The log gives that decision the `outcome` `approved`. | `call.id` | |
             | `result` | The call ran. If it had got `ask`, that counts as its approval. | `call`, `output` | `warning`, if any |
             | `return` | A subagent came back with this report. | `agent`, `text` | `warning`, if any |
             | `end` | The main agent ended its turn, with `text` as for `said`. With a model, its edits are reviewed. | | `warning`, if any |
@@ -233,7 +233,7 @@ components:
       type: object
       required: [id, verdict, step, reason]
       properties:
-        id: { type: string, description: The id of its record in the log. }
+        id: { type: string, description: "The id of its record in the log, for `gardefou explain`, `trust` and `undo --decision`." }
         verdict: { enum: [allow, ask, deny] }
         step:
           type: string
