@@ -47,6 +47,7 @@ const (
 	reserving       class = "reserving"
 	permission      class = "permission"
 	foreignNegation class = "foreign negation"
+	foreignNothing  class = "foreign nothing"
 	foreignWord     class = "foreign word"
 
 	completeVerb class = "complete verb"

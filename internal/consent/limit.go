@@ -65,13 +65,23 @@ func limitsInSentence(s sentence, p passage, first bool, topic *string, spoken b
 	}
 	for _, clause := range governed(s, listedUnder, !spoken && (p.quoted || p.fenced), spoken) {
 		limits = append(limits, limitsInClause(clause, *topic, spoken)...)
-		for _, w := range clause {
-			if isPath(w.text) {
-				*topic = w.text
-			}
-		}
+		*topic = topicOf(clause, *topic, spoken)
 	}
 	return append(limits, foreignLimits(s)...)
+}
+
+// topicOf returns what "it" may stand for after a clause: its last path, or in a message the name that it is a statement about.
+func topicOf(clause words, earlier string, spoken bool) string {
+	for _, w := range slices.Backward(clause) {
+		if isPath(w.text) {
+			return w.text
+		}
+	}
+	subject, predicate := clause.after(conjunction, determiner).cut(finite)
+	if spoken && len(predicate) > 0 && len(subject) > 0 && !english().known[subject[0].text] {
+		return subject[0].text
+	}
+	return earlier
 }
 
 func spelledOut(text string) (ws words) {
@@ -159,7 +169,7 @@ func (w worded) describes() bool {
 		return false
 	}
 	named := subject[0].is(determiner, pronoun) && !subject[0].is(aggravation) && len(subject) <= longest && !subject.has(addressee)
-	return named || subject[len(subject)-1].is(thirdParty)
+	return named && w.kind == literalForm || subject[len(subject)-1].is(thirdParty)
 }
 
 func (w worded) isPassive() bool { return len(w.body) > 1 && w.body[0].text == "be" }
@@ -191,7 +201,7 @@ func commandLimits(base Limit, body words) (limits []Limit) {
 	}
 	for _, part := range body.parts() {
 		part = part.after(filler, determiner)
-		if len(part) == 0 {
+		if len(part) == 0 || !part[0].span && hasForm(part[0].text, deed, noun) { // "the PR" is not the program pr
 			continue
 		}
 		named, rest := part[:1], part[1:]
@@ -302,7 +312,7 @@ func foreignLimits(s sentence) (limits []Limit) {
 	}
 	paths := slices.DeleteFunc(said.texts(), func(name string) bool { return !isPath(name) && !has(name, place, of(aggravation, effect.Forced)) })
 	for _, act := range [...]effect.Act{effect.Push, effect.Commit, effect.Deploy, effect.Install, effect.Delete, effect.Write} {
-		if said.holdsStem(of(foreign, act), true) && (act != effect.Write || len(paths) > 0) {
+		if said.holdsStem(of(foreign, act), true) && (act != effect.Write || len(paths) > 0 || said.holdsStem(foreignNothing, true)) {
 			limits = append(limits, Limit{Verb: string(act), Acts: []string{string(act)}, Names: paths})
 		}
 	}

@@ -207,7 +207,11 @@ func (s sentence) clauses() (clauses []words) {
 
 func opensClause(fragment words) bool {
 	head := phrased(fragment).after(opener, aggravation)
-	return len(head) > 0 && (head[0].isVerb() || head[0].isGerund() || head.has(finite, forbidding))
+	if len(head) > 0 && (head[0].isVerb() || head[0].isGerund() || head.has(finite, forbidding)) {
+		return true
+	}
+	w, limits := findForm(fragment)
+	return limits && len(w.before) > 0 && len(w.subject) == 0
 }
 
 // isForeign reports whether words are in a language that is not read.

@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -95,10 +96,12 @@ func (t Topics) touches(e effect.Effect) bool {
 		return true
 	}
 	names := pieces(e.Operation)
-	if len(e.Command) > 0 {
-		names = append(names, pieces(e.Command[0])...)
+	for _, program := range slices.Concat(e.Command[:min(1, len(e.Command))], e.Via[:max(0, len(e.Via)-1)]) {
+		names = append(names, pieces(path.Base(program))...)
 	}
-	return slices.ContainsFunc(names, t.mentions) || t.mentionsTarget(e)
+	return t.mentionsTarget(e) || slices.ContainsFunc(names, func(name string) bool {
+		return t.mentions(name) || slices.Contains(t.Acts, effect.Act(name)) // "ship it" may mean all that deploy.sh does
+	})
 }
 
 func (t Topics) mentionsTarget(e effect.Effect) bool {
