@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 )
 
@@ -21,6 +22,14 @@ type Grant struct {
 	// Expires is the turn after which a grant that is not standing no longer holds.
 	Expires int `json:"expires,omitempty"`
 	Citation
+}
+
+// deed returns the act that an order's only object stands for, as in "open the PR", or nothing.
+func (g Grant) deed() string {
+	if named := slices.Concat(g.Objects...); len(named) == 1 && len(g.Rest) == 0 && has(g.Verb, of(verb, effect.Propose)) {
+		return meaning(lemma(named[0], deed), deed)
+	}
+	return ""
 }
 
 // Citation says where a grant or a limit comes from.

@@ -140,6 +140,9 @@ func (l Limit) isOnAllEdits() bool {
 
 // isLiftedBy reports whether an order is about this limit and nothing else.
 func (l Limit) isLiftedBy(g Grant) bool {
+	if g.deed() != "" {
+		return g.deed() == l.Verb && len(l.Names) == 0
+	}
 	named := slices.Concat(slices.Concat(g.Objects...), g.Rest)
 	sameAct := g.Verb != "" && (g.Verb == l.Verb || l.ByModel && slices.Equal(l.Acts, []string{g.Verb}))
 	return sameAct && slices.Equal(slices.Sorted(slices.Values(named)), slices.Sorted(slices.Values(l.Names)))

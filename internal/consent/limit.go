@@ -146,7 +146,8 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	if w.kind == confiningForm {
 		return confinement(body)
 	}
-	if !spoken && clause.has(condition) && !clause.has(person) {
+	guardsPath := slices.ContainsFunc(body.texts(), isPath) && body[0].is(editingVerb, sweepingVerb) && !body[0].is(outwardVerb)
+	if !spoken && clause.has(condition) && !clause.has(person) && !guardsPath {
 		return nil // a rule of procedure, such as "never commit without running the tests"
 	}
 	base := Limit{Lasting: w.kind == possibleForm && clause.has(condition), Stated: spoken && w.kind == literalForm,
@@ -201,7 +202,7 @@ func commandLimits(base Limit, body words) (limits []Limit) {
 	}
 	for _, part := range body.parts() {
 		part = part.after(filler, determiner)
-		if len(part) == 0 || !part[0].span && hasForm(part[0].text, deed, noun) { // "the PR" is not the program pr
+		if len(part) == 0 || !run && part[0].is(deed, noun, otherVerb, editingVerb) { // "don't wait" is not about the program
 			continue
 		}
 		named, rest := part[:1], part[1:]

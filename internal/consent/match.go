@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,11 +28,7 @@ func (l *Ledger) LimitsOn(e effect.Effect) (found []Limit) {
 // asksFor reports whether a later order needs an act that is limited to when the person asks: a pull request needs a push.
 func (l *Ledger) asksFor(limit Limit, e effect.Effect) bool {
 	return !limit.Literal && !limit.ByModel && len(limit.Names) == 0 && slices.ContainsFunc(l.Grants, func(g Grant) bool {
-		act := g.Verb
-		if named := slices.Concat(g.Objects...); len(named) == 1 && has(g.Verb, of(verb, effect.Propose)) {
-			act = meaning(lemma(named[0], deed), deed)
-		}
-		return g.Message > limit.Message && slices.Contains(strings.Fields(meaning(act, entails)), string(e.Act))
+		return g.Message > limit.Message && slices.Contains(strings.Fields(meaning(cmp.Or(g.deed(), g.Verb), entails)), string(e.Act))
 	})
 }
 
@@ -40,6 +37,11 @@ func (l *Ledger) asksFor(limit Limit, e effect.Effect) bool {
 func (l *Ledger) spokeAgain(limit Limit, e effect.Effect) bool {
 	own, _ := operation(e)
 	again := slices.Concat([]string{limit.Verb, own}, limit.Names)
+	for word, act := range english().sections[deed] {
+		if act == limit.Verb {
+			again = append(again, word)
+		}
+	}
 	return slices.ContainsFunc(l.Hand, func(t Topics) bool {
 		return t.Message > limit.Message && t.Turn == l.Turn && (t.Open || slices.ContainsFunc(again, t.mentions) || t.mentionsTarget(e))
 	})
