@@ -22,10 +22,30 @@ type Budget struct {
 	spent                                    bool
 }
 
+// Cost is what a reader of another shell's text takes from a budget. It gives Depth back as a negative cost, and Variables
+// is how many it holds.
+type Cost struct{ Statements, Depth, Words, Bytes, Variables int }
+
+// Afford charges a cost, and reports whether reading may go on.
+func (b *Budget) Afford(machine Machine, cost Cost) bool {
+	b.statements, b.depth, b.words, b.bytes = b.statements+cost.Statements, b.depth+cost.Depth, b.words+cost.Words, b.bytes+cost.Bytes
+	return !b.exhausted(machine, cost.Variables)
+}
+
+// AffordEntries charges the folder entries that a wildcard is matched with, and reports whether more may be read.
+func (b *Budget) AffordEntries(n int) bool {
+	b.entries += n
+	return b.entries <= maxEntries
+}
+
+func (in *interpreter) exhausted() bool {
+	return in.budget.exhausted(in.machine, len(in.vars)+len(in.lists))
+}
+
 // exhausted reports whether a limit has been passed, and tells the machine the first time. Nothing more is
 // read after that.
-func (in *interpreter) exhausted() bool {
-	b, limit := in.budget, ""
+func (b *Budget) exhausted(machine Machine, variables int) bool {
+	limit := ""
 	switch {
 	case b.spent:
 		return true
@@ -37,13 +57,13 @@ func (in *interpreter) exhausted() bool {
 		limit = fmt.Sprintf("%d words", MaxWords)
 	case b.bytes > MaxExpanded:
 		limit = fmt.Sprintf("%d MiB of expanded text", MaxExpanded>>20)
-	case len(in.vars)+len(in.lists) > MaxVariables:
+	case variables > MaxVariables:
 		limit = fmt.Sprintf("%d variables", MaxVariables)
 	default:
 		return false
 	}
 	b.spent = true
-	in.machine.Unreadable("the command is past the limit of " + limit)
+	machine.Unreadable("the command is past the limit of " + limit)
 	return true
 }
 

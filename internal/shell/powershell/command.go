@@ -1,0 +1,333 @@
+package powershell
+
+import (
+	"cmp"
+	_ "embed" // for the aliases
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/shell/winargs"
+)
+
+//go:embed aliases.txt
+var aliases string
+
+// Canonical returns a command's name in lower case, without its module, and with an alias spelled out.
+func Canonical(name string) string {
+	name = strings.ToLower(name)
+	if module, cmdlet, qualified := strings.Cut(name, `\`); qualified && strings.HasPrefix(module, "microsoft.powershell.") {
+		return cmdlet
+	}
+	return cmp.Or(entry(aliases, name), name)
+}
+
+// argument is a parameter's name, a value, or a name with the value that a colon joins to it.
+type argument struct {
+	name   string
+	value  value
+	valued bool
+	node   *node // nil if it was splatted
+}
+
+func positional(values []value) []argument {
+	args := make([]argument, len(values))
+	for i, v := range values {
+		args[i] = argument{value: v, valued: true}
+	}
+	return args
+}
+
+func (in *interpreter) command(n *node, io streams) value {
+	name := in.value(n.parts[0], io)
+	var args []argument
+	for _, part := range n.parts[1:] {
+		switch part.form {
+		case redirectForm:
+		case splatForm:
+			args = append(args, in.splat(part)...)
+		case parameterForm:
+			arg := argument{name: part.text, valued: len(part.parts) > 0}
+			if arg.valued {
+				arg.value = in.value(part.parts[0], io)
+			}
+			args = append(args, arg)
+		default:
+			args = append(args, argument{value: in.value(part, io), valued: true, node: part})
+		}
+	}
+	if name.shape == filesShape {
+		name = oneOf(in.pathValues(name)...)
+	}
+	if name.shape != choiceShape {
+		return in.dispatch(name, args, n.text == ".", io)
+	}
+	return name.mapped(func(each value) value {
+		return in.perhaps(func() value { return in.dispatch(each, args, n.text == ".", io) })
+	})
+}
+
+func (in *interpreter) splat(n *node) (args []argument) {
+	v := in.variable(n.text)
+	switch {
+	case v.shape == tableShape:
+		for i, key := range v.keys {
+			item := v.items[i]
+			item.assumed = item.assumed || v.assumed
+			args = append(args, argument{name: "-" + key, value: item, valued: true})
+		}
+		return args
+	case v.shape == listShape:
+		for _, item := range v.items {
+			if n.text == "args" && item.shape == textShape {
+				args = append(args, argumentOf(item.Word))
+			} else {
+				args = append(args, argument{value: item, valued: true})
+			}
+		}
+		return args
+	case v.Open:
+		in.machine.Unreadable("the arguments in @" + n.text + " are not known")
+	}
+	return positional(v.each())
+}
+
+// dispatch finds what a name stands for, in PowerShell's order: an alias, a function, a cmdlet, a file.
+func (in *interpreter) dispatch(name value, args []argument, sourced bool, io streams) value {
+	if !in.afford(shell.Cost{Statements: 1, Words: len(args)}) {
+		return unknown()
+	}
+	if name.shape == blockShape {
+		if !sourced {
+			defer in.child()()
+		}
+		return in.invoke(name.node, args, io)
+	}
+	if alias, defined := in.vars["alias:"+strings.ToLower(name.Text)]; defined {
+		name = alias
+	}
+	word, lower := name.word(), Canonical(name.Text)
+	if function, defined := in.vars["function:"+lower]; defined {
+		out := function.mapped(func(body value) value {
+			if body.shape != blockShape {
+				in.machine.Unreadable("the function " + lower + " is made from text")
+				return unknown()
+			}
+			return in.dispatch(body, args, sourced, io)
+		})
+		if !function.assumed || !in.isBuiltIn(lower) {
+			return out
+		}
+	}
+	if parameters := in.parameters(lower); parameters != nil {
+		return in.cmdlet(bind(lower, parameters, args), io)
+	}
+	if strings.Contains(lower, "-") && !strings.ContainsAny(lower, `/\.`) { // a cmdlet that is not known may run its blocks
+		for _, arg := range args {
+			in.runBlocks(arg.value, nil, io)
+		}
+	}
+	return in.program(in.path(textual(word)), args, sourced, io)
+}
+
+func (in *interpreter) parameters(name string) []Parameter {
+	if !strings.Contains(name, "-") {
+		return nil
+	}
+	return in.machine.Parameters(name)
+}
+
+// isBuiltIn reports whether a name would mean something if a function of that name were not defined after all.
+func (in *interpreter) isBuiltIn(name string) bool {
+	return !strings.Contains(name, "-") || in.parameters(name) != nil
+}
+
+func (in *interpreter) simple(words []shell.Word, io streams) *shell.Command {
+	c := &shell.Command{Args: words, Env: in.environment(), Dir: in.dir, Astray: in.astray, Shown: io.shown, Background: io.background}
+	if io.input != nil {
+		c.Stdin = new(io.input.lines())
+	}
+	in.afford(shell.Cost{Words: len(words) + len(c.Env)})
+	return c
+}
+
+// program reads a command that is a program or a script.
+func (in *interpreter) program(name shell.Word, args []argument, sourced bool, io streams) value {
+	words := append([]shell.Word{name}, in.nativeWords(args)...)
+	ending := strings.ToLower(path.Ext(name.Text))
+	switch {
+	case name.Text == "" || strings.ContainsAny(name.Text, "*?"):
+		in.machine.Unreadable("the name of the program is computed")
+		return unknown()
+	case ending == ".ps1" || ending == ".psm1":
+		return in.script(in.simple(winargs.Command(words), io), args, sourced, io)
+	case winargs.Name(name.Text) == "cmd":
+		line := winargs.Join(words[1:], false)
+		words = []shell.Word{name, line.Plus(shell.Word{Marks: []shell.Mark{{Kind: winargs.MarkLine}}})}
+	}
+	return printed(in.machine.Run(in.simple(winargs.Command(words), io)))
+}
+
+// nativeWords returns the arguments that a program gets.
+func (in *interpreter) nativeWords(args []argument) (words []shell.Word) {
+	for _, arg := range args {
+		switch {
+		case arg.name != "" && arg.valued:
+			words = append(words, shell.Word{Text: arg.name + ":"}.Plus(arg.value.joined(",")))
+		case arg.name != "":
+			words = append(words, shell.Word{Text: arg.name})
+		case arg.node != nil && arg.node.form == verbatimForm:
+			words = append(words, winargs.Split(in.withPercents(arg.value.Word))...)
+		case arg.node != nil && arg.node.form == arrayForm && !strings.Contains(string(arg.node.source), ", "):
+			words = append(words, arg.value.joined(","))
+		default:
+			words = append(words, in.nativeValue(arg.value)...)
+		}
+	}
+	return words
+}
+
+func (in *interpreter) nativeValue(v value) (words []shell.Word) {
+	switch v.shape {
+	case nullShape:
+		return nil
+	case listShape:
+		for _, item := range v.items {
+			words = append(words, in.nativeValue(item)...)
+		}
+		return words
+	case filesShape:
+		return in.paths(v, true)
+	case choiceShape:
+		return []shell.Word{shell.Opaque(v.Marks...)}
+	}
+	if strings.HasPrefix(v.Text, `~\`) || strings.HasPrefix(v.Text, "~/") {
+		return []shell.Word{in.path(v)}
+	}
+	return []shell.Word{v.word()}
+}
+
+// withPercents expands the variables that are written as %NAME% after --%.
+func (in *interpreter) withPercents(text shell.Word) (expanded shell.Word) {
+	parts := strings.Split(text.Text, "%")
+	for i, part := range parts {
+		if i%2 == 1 && i+1 < len(parts) {
+			expanded = expanded.Plus(in.variable("env:" + strings.ToLower(part)).word())
+		} else {
+			expanded = expanded.Plus(winargs.Piece(text, part))
+		}
+	}
+	return expanded
+}
+
+// script reads a file in this shell.
+func (in *interpreter) script(command *shell.Command, args []argument, sourced bool, io streams) value {
+	if !sourced {
+		defer in.child()()
+	}
+	return printed(in.machine.Script(command, in.reader(args, io)))
+}
+
+func (in *interpreter) reader(args []argument, io streams) Reader {
+	return func(inside Machine, file string, text shell.Word) shell.Word {
+		defer func(outer Machine) { in.machine = outer }(in.machine)
+		in.machine = inside
+		return in.read(text, cmp.Or(file, in.file), func(script *node) value { return in.invoke(script, args, io) }).lines()
+	}
+}
+
+// invoke reads a block with arguments, in the scope at hand.
+func (in *interpreter) invoke(block *node, args []argument, io streams) value {
+	if len(block.parts[0].parts) > 0 || args != nil || in.vars["args"].shape != listShape {
+		in.declare(block.parts[0].parts, args, io)
+	}
+	input := io.input
+	if input != nil {
+		in.set("input", *input)
+	}
+	var outputs []value
+	for _, body := range block.parts[1:] {
+		if body.text != "process" || input == nil {
+			outputs = append(outputs, in.eval(body, io))
+			continue
+		}
+		outputs = append(outputs, in.iterate(*input, func(item value) value {
+			return in.with("_", item, func() value { return in.eval(body, io) })
+		}))
+	}
+	return stream(outputs...)
+}
+
+// declare gives a block's parameters their values.
+func (in *interpreter) declare(declared []*node, args []argument, io streams) {
+	parameters, placed := make([]Parameter, len(declared)), false
+	for i, d := range declared {
+		isSwitch := slices.ContainsFunc(d.parts, func(n *node) bool { return n.form == typeForm && strings.Contains(n.text, "switch") })
+		parameters[i] = Parameter{Names: []string{"-" + d.text}, Switch: isSwitch, Positional: !isSwitch}
+		placed = placed || bindsOtherwise(d, io.input != nil)
+	}
+	b := bind("", parameters, args)
+	given, rest := holding(tableShape, nil), b.extra
+	for _, g := range b.given {
+		if g.undeclared {
+			rest = append(rest, literal(g.Names[0]))
+		}
+	}
+	in.set("args", list(rest...))
+	for _, d := range declared {
+		v, bound := b.lookup("-" + d.text)
+		if bound {
+			given = given.with(literal(d.text), v)
+		} else if last := len(d.parts) - 1; last >= 0 && d.parts[last].form == groupForm {
+			v = in.value(d.parts[last], io)
+		}
+		if placed && (len(rest) > 0 || b.byPosition > 1 || io.input != nil && !bound) {
+			v = unknown(append(rest, v, *cmp.Or(io.input, &v))...)
+		}
+		in.set(d.text, v)
+	}
+	in.set("psboundparameters", given)
+}
+
+// bindsOtherwise reports whether a parameter's attributes may give it an argument that its name and its place would not.
+func bindsOtherwise(declared *node, piped bool) bool {
+	return slices.ContainsFunc(declared.parts, func(n *node) bool {
+		text := strings.ToLower(string(n.source))
+		return n.form == typeForm && (n.text == "alias" || strings.Contains(text, "position") || strings.Contains(text, "remaining") ||
+			piped && strings.Contains(text, "pipeline"))
+	})
+}
+
+// eachItem reads a block for each item of some input, or once if there is none.
+func (in *interpreter) eachItem(block *node, input *value, args []argument, io streams) value {
+	io.input = nil
+	if input == nil || input.shape == nullShape {
+		return in.with("_", unknown(), func() value { return in.invoke(block, args, io) })
+	}
+	return in.iterate(*input, func(item value) value {
+		return in.with("_", item, func() value { return in.invoke(block, args, io) })
+	})
+}
+
+// runBlocks reads the script blocks in a cmdlet's argument, and returns it with their output in their place.
+func (in *interpreter) runBlocks(v value, args []argument, io streams) value {
+	switch v.shape {
+	case blockShape:
+		return in.eachItem(v.node, io.input, args, io)
+	case tableShape:
+		for i, item := range v.items {
+			if item.shape == blockShape {
+				v = v.with(literal(v.keys[i]), in.runBlocks(item, args, io))
+			}
+			if v.shape != tableShape {
+				break
+			}
+		}
+	case listShape, choiceShape:
+		if slices.ContainsFunc(v.each(), func(item value) bool { return item.shape == blockShape || item.shape == tableShape }) {
+			return v.mapped(func(item value) value { return in.runBlocks(item, args, io) })
+		}
+	}
+	return v
+}
