@@ -49,11 +49,16 @@ func Action(s Surroundings, act action.Action) Result {
 }
 
 func (d *dispatcher) shellTool(at resolve.Site) {
-	if d.action.Language != "" {
-		at.Do(op.NotUnderstood{Why: d.action.Language + " is not read"})
-		return
+	var output shell.Word
+	var exported map[string]shell.Word
+	switch language := d.action.Language; {
+	case language == "":
+		output, exported = shell.Run(&machine{d, at}, d.action.Command, shell.Start{Dir: at.Dir, Shown: true, Budget: &d.budget})
+	case isWindowsShell(language):
+		output, exported = d.windowsShell(at, op.Code{Language: language, Text: shell.Word{Text: d.action.Command}})
+	default:
+		at.Do(op.NotUnderstood{Why: language + " is not read"})
 	}
-	output, exported := shell.Run(&machine{d, at}, d.action.Command, shell.Start{Dir: at.Dir, Shown: true, Budget: &d.budget})
 	at.Export(exported)
 	at.ShowsSecret(output)
 }

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,7 +72,9 @@ func findProgram(word string) (string, *catalog.Program) {
 
 // isScript reports whether a file that is named like a known program is somebody's script all the same.
 func isScript(file resolve.Runnable, name string) bool {
-	return file.Written || !file.Installed && !strings.Contains(file.Path, "bin/") && !catalog.CheckedInPrograms.Has(name) && file.Path != ""
+	folder := filepath.ToSlash(file.Path)
+	amongPrograms := strings.Contains(folder, "bin/") || strings.HasSuffix(folder, ".exe") || strings.Contains(folder, "env/Scripts/")
+	return file.Written || !file.Installed && !amongPrograms && !catalog.CheckedInPrograms.Has(name) && file.Path != ""
 }
 
 func (d *dispatcher) invocation(at resolve.Site, name string, program *catalog.Program) op.Invocation {

@@ -9,6 +9,7 @@ import (
 	"github.com/gardefou/gardefou/internal/analyze/tasks"
 	"github.com/gardefou/gardefou/internal/analyze/utility"
 	"github.com/gardefou/gardefou/internal/analyze/web"
+	"github.com/gardefou/gardefou/internal/analyze/windows"
 )
 
 // frontEnds returns every front end, by package.
@@ -21,6 +22,7 @@ func frontEnds() [][]op.FrontEnd {
 		tasks.FrontEnds,
 		utility.FrontEnds,
 		web.FrontEnds,
+		windows.FrontEnds,
 	}
 }
 

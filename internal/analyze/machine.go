@@ -15,12 +15,14 @@ type machine struct {
 	at resolve.Site
 }
 
-func (m *machine) Run(command *shell.Command) shell.Word {
+func (m *machine) Run(command *shell.Command) shell.Word { return m.command(m.siteOf(command)) }
+
+func (m *machine) siteOf(command *shell.Command) resolve.Site {
 	m.at.Words = shell.Texts(command.Args) // its redirections come next
 	at := m.at
 	at.Command = *command
 	at.Background = at.Background || m.at.Background || m.action.Background
-	return m.command(at)
+	return at
 }
 
 func (m *machine) in(dir string) resolve.Site {

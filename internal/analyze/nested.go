@@ -126,6 +126,10 @@ func (d *dispatcher) code(at resolve.Site, o op.Code) shell.Word {
 	if !ok {
 		return shell.Opaque()
 	}
+	if isWindowsShell(o.Language) {
+		out, _ := d.windowsShell(at, o)
+		return out
+	}
 	in := d.invocation(at, at.Step(), nil)
 	in.Code = o
 	return output(at.Do(read("code", in)...), in)

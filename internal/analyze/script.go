@@ -15,6 +15,11 @@ import (
 
 // script reads a command that is a file.
 func (d *dispatcher) script(at resolve.Site, o op.Script) shell.Word {
+	return d.scriptWith(at, o, d.code)
+}
+
+// scriptWith is script, with another reader for a file in any language but POSIX shell.
+func (d *dispatcher) scriptWith(at resolve.Site, o op.Script, readCode func(resolve.Site, op.Code) shell.Word) shell.Word {
 	if len(o.Words) == 0 {
 		return notUnderstood(at, "the script is not named")
 	}
@@ -32,7 +37,7 @@ func (d *dispatcher) script(at resolve.Site, o op.Script) shell.Word {
 	switch {
 	case !native:
 		return shell.Opaque()
-	case file.Err != nil || language == "" || file.Installed:
+	case file.Err != nil || language == "" || file.Installed || isWindowsShell(language) && file.Built && !file.Written:
 		return d.unreadScript(at, file, language)
 	}
 	before := at.Tally()
@@ -41,7 +46,7 @@ func (d *dispatcher) script(at resolve.Site, o op.Script) shell.Word {
 	if language == "shell" {
 		out = d.subshell(inside, op.Shell{Text: file.Text, Args: o.Words})
 	} else {
-		out = d.code(inside, op.Code{Language: language, Text: file.Text, File: file.Path, Args: o.Words[1:]})
+		out = readCode(inside, op.Code{Language: language, Text: file.Text, File: file.Path, Args: o.Words[1:]})
 	}
 	if after := at.Tally(); after.Consequential == before.Consequential { // what it is called may say more than what could be read of it
 		d.own(at, op.Own{Words: o.Words, Read: after.Doubtful == before.Doubtful})
@@ -76,5 +81,5 @@ func languageOf(name, text string) string {
 	if strings.Contains(text, "\x00") {
 		return ""
 	}
-	return cmp.Or(catalog.Language(path.Ext(name)), "shell")
+	return cmp.Or(catalog.Language(strings.ToLower(path.Ext(name))), "shell")
 }

@@ -30,8 +30,9 @@ type Args struct {
 	// OperandRoles has the role of each operand; the last repeats. It may be empty.
 	OperandRoles []Role
 
-	positions []int // of Operands among the words
-	words     []shell.Word
+	positions   []int // of Operands among the words
+	words       []shell.Word
+	ignoresCase bool
 }
 
 // Given is one use of a flag. A flag with several values is given once for each.

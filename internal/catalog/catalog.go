@@ -7,7 +7,6 @@ package catalog
 import (
 	_ "embed" // for the data
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -47,6 +46,10 @@ var (
 	hostingPrograms string
 	//go:embed programs/secrets.txt
 	secretPrograms string
+	//go:embed programs/powershell.txt
+	cmdlets string
+	//go:embed programs/windows.txt
+	windowsPrograms string
 	//go:embed programs/macos.txt
 	macPrograms string
 	//go:embed programs/tools.txt
@@ -65,7 +68,8 @@ var (
 
 // files puts the commonest programs first, since a lookup scans them in order. Each starts with a comment.
 func files() []string {
-	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags, checkPrograms, packagePrograms,
+	return []string{shellPrograms, gitPrograms, taskPrograms, codePrograms, httpPrograms, usualFlags, cmdlets, checkPrograms,
+		packagePrograms, windowsPrograms,
 		buildPrograms, forgePrograms, containerPrograms, systemPrograms, databasePrograms, dataPrograms, kubernetesPrograms,
 		cloudPrograms, infrastructurePrograms, hostingPrograms, secretPrograms, macPrograms, mediaPrograms, devicePrograms,
 		toolPrograms, servicePrograms}
@@ -90,8 +94,8 @@ func Lookup(name string) *Program {
 // Find returns the program that a command's first word runs, whatever its folder, version or ending, and the name
 // under which it was found. For a program that is not known it returns the file's name and nil.
 func Find(word string) (string, *Program) {
-	_, name := filepath.Split(strings.TrimPrefix(word, `\`))
-	candidates := []string{name, strings.TrimSuffix(name, ".exe"), strings.TrimRight(name, "0123456789.-")}
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	candidates := []string{name, withoutWindowsEnding(name), strings.TrimRight(name, "0123456789.-")}
 	if strings.Contains(name, "-") { // kafka-topics.sh is a tool, where test.sh is somebody's script
 		candidates = append(candidates, strings.TrimSuffix(name, ".sh"))
 	}

@@ -11,6 +11,10 @@ func (r *parser) isFlag(text string) bool {
 	if len(text) < 2 {
 		return false
 	}
+	if text[0] == '/' { // Git Bash needs two slashes, or it takes the word for a path
+		name, _, _ := strings.Cut(strings.TrimPrefix(text[1:], "/"), ":")
+		return r.syntax.slashes && name != "" && !strings.ContainsAny(name, "/.")
+	}
 	if text[0] == '+' {
 		return r.declared(text) != nil || r.byWildcard(text) != nil
 	}
@@ -20,6 +24,10 @@ func (r *parser) isFlag(text string) bool {
 // flag reads a word that starts with a dash, and the values that follow it.
 func (r *parser) flag(word shell.Word) {
 	name, attached, joined := strings.Cut(word.Text, "=")
+	if r.syntax.slashes {
+		name, attached, joined = strings.Cut(word.Text, ":")
+		name = "-" + strings.ToLower(strings.TrimLeft(name, "/-"))
+	}
 	given := Given{Spelled: name, Valued: joined}
 	if joined {
 		given.Value = word

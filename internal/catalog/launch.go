@@ -60,7 +60,7 @@ func (a Args) Launch() Launch {
 	switch {
 	case a.ReadBy("wrap", "env", "xargs", "ssh", "package-exec"), a.Param("commands") != "", a.Param("otherwise") == "program":
 		return RunsCommand
-	case a.ReadBy("interpreter", "shell", "eval", "source", "awk", "applescript"), a.Param("first") == "class",
+	case a.ReadBy("interpreter", "powershell", "cmd", "wsl", "shell", "eval", "source", "awk", "applescript"), a.Param("first") == "class",
 		a.Does(effect.Unreadable) && len(a.Subcommand) == 0:
 		return Interprets
 	case a.ReadBy("built"), a.ReadBy("task") && a.Param("task") == "" && Fits("package|deno", a.Param("from")):

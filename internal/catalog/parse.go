@@ -45,7 +45,7 @@ func (p *Program) Parse(words []shell.Word) Args {
 func (r *parser) enter(s *section) {
 	r.entered = append(r.entered, s.load())
 	if s.syntax != nil {
-		r.syntax = *s.syntax
+		r.syntax, r.ignoresCase = *s.syntax, s.syntax.ignoreCase
 	}
 	r.Lands, r.Ambient, r.Tolerance = cmp.Or(s.lands, r.Lands), cmp.Or(s.ambient, r.Ambient), cmp.Or(s.undeclared, r.Tolerance)
 	r.OperandRoles = s.operands

@@ -188,9 +188,13 @@ func (a *Args) matchFlag(pattern string) bool {
 		if strings.HasPrefix(alternative, "-") {
 			name, value, tests = strings.Cut(alternative, "=")
 		}
-		if !tests && a.Has(name) || tests && slices.ContainsFunc(a.Flags, func(g Given) bool { return g.Is(name) && Fits(value, g.Value.Text) }) {
+		if !tests && a.Has(name) || tests && slices.ContainsFunc(a.Flags, func(g Given) bool { return g.Is(name) && a.fits(value, g) }) {
 			return true
 		}
 	}
 	return false
+}
+
+func (a *Args) fits(pattern string, g Given) bool {
+	return Fits(pattern, g.Value.Text) || a.ignoresCase && Fits(pattern, strings.ToLower(g.Value.Text))
 }

@@ -30,6 +30,7 @@ const (
 // syntax holds the ways in which a program departs from getopt.
 type syntax struct {
 	abbreviated, negated, singleDash, booleanValues, booleanWords, numbers, bareCluster, flagsFirst, ignoreCase bool
+	slashes, cmdlet                                                                                             bool
 }
 
 // section is the text under one heading. It is parsed when a command first reaches it.
@@ -94,7 +95,9 @@ func (s *section) readLine(line string) (err error) {
 	case "use":
 		s.sets = append(s.sets, words...)
 	case "syntax":
-		s.syntax, err = readSyntax(words)
+		if s.syntax, err = readSyntax(words); s.syntax.cmdlet {
+			s.sets = append(s.sets, "cmdlet")
+		}
 	case "operands":
 		s.operands = roles(words)
 	case "lands":
@@ -160,6 +163,10 @@ func readSyntax(words []string) (*syntax, error) {
 			s.flagsFirst = true
 		case "ignore-case":
 			s.ignoreCase = true
+		case "slashes":
+			s.slashes, s.singleDash, s.ignoreCase = true, true, true
+		case "cmdlet":
+			s.cmdlet, s.singleDash, s.ignoreCase = true, true, true
 		default:
 			return s, fmt.Errorf("unknown syntax %q", word)
 		}

@@ -165,7 +165,7 @@ func (in *interpreter) changeDir(operands []Word, io streams) {
 	if len(operands) > 0 {
 		target = operands[0]
 	}
-	from := in.dir
+	from, rooted := in.dir, filepath.IsAbs(target.Text) || strings.HasPrefix(target.Text, "/") // as /c/Users is, in Git Bash
 	switch {
 	case target.Text == "-":
 		in.dir = ""
@@ -173,9 +173,9 @@ func (in *interpreter) changeDir(operands []Word, io streams) {
 			in.dir, in.dirs = in.dirs[n-1], in.dirs[:n-1]
 		}
 		return
-	case target.Open, from == "" && !filepath.IsAbs(target.Text):
+	case target.Open, from == "" && !rooted:
 		in.dir = ""
-	case filepath.IsAbs(target.Text):
+	case rooted:
 		in.dir = filepath.Clean(target.Text)
 	default:
 		in.dir = filepath.Join(from, target.Text)

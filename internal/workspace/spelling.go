@@ -40,7 +40,7 @@ func Familiar(path string) string {
 // git, the run's notes and the user's rules all compare paths as text.
 func (w *Workspace) Entry(folder, name string) string {
 	path := filepath.Join(folder, name)
-	if !IgnoresCase || name == "." || name == ".." {
+	if _, mounted := onDrive(folder); !IgnoresCase && !mounted || name == "." || name == ".." {
 		return path
 	}
 	if strings.EqualFold(path, dataVolume) {

@@ -72,10 +72,12 @@ func Relative(path, dir string) string {
 }
 
 // Reaches reports whether a path may be looked at.
-func (w *Workspace) Reaches(path string) bool { return !w.Confined || w.reaches(w.Real(path)) }
+func (w *Workspace) Reaches(path string) bool {
+	return !w.Confined && !onWindows || w.reaches(w.Real(path))
+}
 
 func (w *Workspace) reaches(path string) bool {
-	return !w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) })
+	return !w.isForeignShare(path) && (!w.Confined || slices.ContainsFunc(w.Roots, func(root string) bool { return Within(path, root) }))
 }
 
 // Bounds on one path: the symbolic links followed, and the names in it.
@@ -92,7 +94,7 @@ func (w *Workspace) Real(path string) string {
 		return ""
 	}
 	links := 0
-	return w.resolve(path, &links)
+	return w.resolve(w.Native(path), &links)
 }
 
 func (w *Workspace) resolve(path string, links *int) string {
@@ -107,13 +109,13 @@ func (w *Workspace) resolve(path string, links *int) string {
 	if parent == "" {
 		return ""
 	}
-	real := w.Entry(parent, name)
+	real := w.longName(w.Entry(parent, name))
 	if w.reaches(real) {
 		if target, err := os.Readlink(real); err == nil && !Within(real, "/dev") && !Within(real, "/proc") {
 			if *links++; *links > maxLinks {
 				return ""
 			}
-			real = w.resolve(Join(parent, target), links)
+			real = w.resolve(w.Native(Join(parent, target)), links)
 		}
 	}
 	w.real[path], w.real[path+string(filepath.Separator)] = real, real
@@ -127,7 +129,7 @@ func (w *Workspace) Link(path, target string) {
 
 // Join makes path absolute without cleaning it, since ".." after a link does not undo it.
 func Join(dir, path string) string {
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+	if IsRooted(path) {
 		return path
 	}
 	return strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator) + path
@@ -174,7 +176,7 @@ const MaxFile = 1 << 20
 
 // ReadFile returns the text of a regular file.
 func (w *Workspace) ReadFile(path string) (string, error) {
-	if w.Confined {
+	if w.Confined || onWindows {
 		if path = w.Real(path); !w.reaches(path) {
 			return "", ErrOutOfReach
 		}
@@ -205,7 +207,7 @@ func (w *Workspace) ReadDir(path string) ([]fs.DirEntry, error) {
 	if !w.Reaches(path) {
 		return nil, ErrOutOfReach
 	}
-	return os.ReadDir(path)
+	return os.ReadDir(w.Native(path))
 }
 
 // Place says where a real path lies.
@@ -215,8 +217,7 @@ func (w *Workspace) Place(path string) effect.Place {
 		w.Worktree(path) != "":
 		return effect.Project
 	case Within(path, w.Home):
-		if Within(path, filepath.Join(w.Home, ".cache")) || Within(path, filepath.Join(w.Home, "Library", "Caches")) ||
-			Within(path, filepath.Join(w.Home, "AppData", "Local", "Temp")) {
+		if Within(path, filepath.Join(w.Home, ".cache")) || Within(path, filepath.Join(w.Home, "Library", "Caches")) || windowsTemp(path) != "" {
 			return effect.Scratch
 		}
 		return effect.Elsewhere
@@ -230,12 +231,12 @@ func (w *Workspace) Place(path string) effect.Place {
 
 func isSystem(path string) bool {
 	for _, dir := range [...]string{"/etc", "/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot", "/dev", "/proc", "/sys", "/var", "/run",
-		"/opt", "/Library", "/System", "/Applications", "/private", `C:\Windows`, `C:\Program Files`} {
+		"/opt", "/Library", "/System", "/Applications", "/private"} {
 		if Within(path, dir) {
 			return true
 		}
 	}
-	return false
+	return isWindowsOwn(path)
 }
 
 // covers reports whether working in a folder makes a path part of the project. The hidden files of the home
@@ -245,7 +246,7 @@ func (w *Workspace) covers(folder, path string) bool {
 		return false
 	}
 	if Within(w.Home, folder) && Within(path, w.Home) {
-		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".")
+		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".") && !Within(path, filepath.Join(w.Home, "AppData"))
 	}
 	return filepath.Dir(folder) != folder || !isSystem(path)
 }
@@ -257,5 +258,5 @@ func TempRoot(path string) string {
 			return dir
 		}
 	}
-	return ""
+	return windowsTemp(path)
 }

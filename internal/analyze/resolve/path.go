@@ -43,7 +43,7 @@ func (s Site) resolve(word shell.Word, follow bool) file {
 		return file{name: text, stream: true}
 	case s.remote != nil:
 		return s.resolveAfar(text, follow)
-	case s.Dir == "" && !filepath.IsAbs(text):
+	case s.Dir == "" && !workspace.IsRooted(text):
 		return file{name: text, unresolved: true}
 	}
 	f := s.resolveHere(workspace.Join(s.Dir, text), follow)
@@ -90,6 +90,7 @@ func isStream(text string) bool {
 }
 
 func (s Surroundings) resolveHere(whole string, follow bool) file {
+	whole = s.Workspace.Native(whole)
 	w, f := s.Workspace, file{given: filepath.Clean(whole)}
 	if parent, base := filepath.Split(whole); follow || base == "" || base == "." || base == ".." {
 		f.real = w.Real(whole)

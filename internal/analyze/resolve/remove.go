@@ -60,7 +60,7 @@ func (s Site) deletion(named file, files []file) effect.Effect {
 		return e
 	}
 	w, parent := s.Workspace, filepath.Dir(named.real)
-	above := workspace.Within(w.Home, parent) || workspace.Within(w.Project, parent) && parent != w.Project
+	above := workspace.Within(w.Home, parent) || workspace.Within(w.Project, parent) && parent != w.Project || workspace.IsDriveRoot(parent)
 	e.Note(effect.Critical, path.Base(named.name) == "*" && above)
 	var atStake []file
 	for _, f := range files {
@@ -109,7 +109,7 @@ func (s Site) deletes(e *effect.Effect, f file) bool {
 
 func (s Surroundings) isCritical(f file) bool {
 	return workspace.Within(s.Workspace.Home, f.real) || workspace.Within(s.Workspace.Project, f.real) ||
-		f.place == effect.System && filepath.Dir(workspace.Familiar(f.real)) == "/"
+		f.place == effect.System && filepath.Dir(workspace.Familiar(f.real)) == "/" || workspace.IsDriveRoot(f.real)
 }
 
 // isDisposable reports whether a file is scratch, build output, a cache or the run's own, without asking git.

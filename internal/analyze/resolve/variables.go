@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +15,13 @@ import (
 
 // Variable returns a variable that the command's text did not set. The agent's environment is not ours to see, so few are known.
 func (s Site) Variable(name string) shell.Word {
+	if runtime.GOOS == "windows" && s.remote == nil { // Git Bash has Windows' variables too
+		return s.WindowsVariable(name)
+	}
+	return s.posixVariable(name)
+}
+
+func (s Site) posixVariable(name string) shell.Word {
 	switch {
 	case name == "HOME" && s.remote != nil:
 		return shell.Word{Text: "~"}

@@ -210,8 +210,7 @@ func (in *interpreter) start(b *binding, io streams) value {
 	line, inner := b.value("-ArgumentList").word(), streams{background: !b.on("-Wait") || io.background}
 	args := []argument{{value: textual(line), valued: true, node: &node{form: verbatimForm}}}
 	if winargs.Name(file.Text) == "cmd" {
-		line.Marks = append(slices.Clip(line.Marks), shell.Mark{Kind: winargs.MarkLine})
-		in.machine.Run(in.simple([]shell.Word{{Text: "cmd"}, line}, inner))
+		in.machine.Run(in.simple([]shell.Word{{Text: "cmd"}, winargs.Line(line)}, inner))
 	} else {
 		in.program(file, args, false, inner)
 	}

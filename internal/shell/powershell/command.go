@@ -120,6 +120,9 @@ func (in *interpreter) dispatch(name value, args []argument, sourced bool, io st
 			return out
 		}
 	}
+	if (lower == "curl" || lower == "wget") && slices.ContainsFunc(args, isCmdletParameter) { // Windows PowerShell's aliases
+		lower = "invoke-webrequest"
+	}
 	if parameters := in.parameters(lower); parameters != nil {
 		return in.cmdlet(bind(lower, parameters, args), io)
 	}
@@ -129,6 +132,10 @@ func (in *interpreter) dispatch(name value, args []argument, sourced bool, io st
 		}
 	}
 	return in.program(in.path(textual(word)), args, sourced, io)
+}
+
+func isCmdletParameter(arg argument) bool {
+	return listed(" uri url method body infile outfile headers useb usebasicparsing contenttype timeoutsec ", strings.ToLower(strings.TrimPrefix(arg.name, "-")))
 }
 
 func (in *interpreter) parameters(name string) []Parameter {
@@ -163,8 +170,7 @@ func (in *interpreter) program(name shell.Word, args []argument, sourced bool, i
 	case ending == ".ps1" || ending == ".psm1":
 		return in.script(in.simple(winargs.Command(words), io), args, sourced, io)
 	case winargs.Name(name.Text) == "cmd":
-		line := winargs.Join(words[1:], false)
-		words = []shell.Word{name, line.Plus(shell.Word{Marks: []shell.Mark{{Kind: winargs.MarkLine}}})}
+		words = []shell.Word{name, winargs.Line(winargs.Join(words[1:], false))}
 	}
 	return printed(in.machine.Run(in.simple(winargs.Command(words), io)))
 }

@@ -13,6 +13,11 @@ import (
 // MarkLine marks a word that holds a whole command line as its program gets it, with the quotes in it.
 const MarkLine = "command-line"
 
+// Line returns text with that mark.
+func Line(text shell.Word) shell.Word {
+	return text.Plus(shell.Word{Marks: []shell.Mark{{Kind: MarkLine}}})
+}
+
 // Split cuts a command line into arguments, as a program's C runtime does.
 func Split(line shell.Word) (args []shell.Word) {
 	var arg strings.Builder
