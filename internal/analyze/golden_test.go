@@ -171,7 +171,7 @@ func (w *world) play(t *testing.T, c goldenCase) string {
 func describeResult(result Result) string {
 	var all, notable string
 	for _, e := range result.Effects {
-		if all += describe(e); e.Act != effect.Read || e.Certainty != effect.Known || len(e.Targets) > 1 {
+		if all += describe(e); e.Act != effect.Read || e.Certainty != effect.Known || len(e.Targets)+len(e.Aggravations) > 1 {
 			notable += describe(e)
 		}
 	}

@@ -22,6 +22,10 @@ var (
 	DiscussionWords Words
 	//go:embed lists/note-words.txt
 	NoteWords Words
+	//go:embed lists/looking-words.txt
+	LookingWords Words
+	//go:embed lists/editor-words.txt
+	EditorWords Words
 	//go:embed lists/joining-words.txt
 	JoiningWords Words
 )

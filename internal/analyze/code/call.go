@@ -29,6 +29,7 @@ func meanings() map[string]meaning {
 		"path": (*reader).path, "expand": (*reader).expand, "parent": (*reader).parent, "text": (*reader).text,
 		"temporary": (*reader).temporary, "listing": (*reader).lists, "glob": (*reader).glob, "format": (*reader).format,
 		"getenv": (*reader).getenv, "module": (*reader).module, "apply": (*reader).apply, "print": (*reader).print,
+		"member": (*reader).member,
 
 		"read": (*reader).reads, "write": (*reader).writes, "append": (*reader).appends, "delete": (*reader).deletes,
 		"move": (*reader).moves, "copy": (*reader).copies, "open": (*reader).opens, "open-perl": (*reader).opensInPerl,
@@ -100,41 +101,6 @@ func (r *reader) call(callee value, args []value) value {
 	}
 	r.unmodelled(c)
 	return result
-}
-
-// unmodelled records a call of which only the name and the arguments are known.
-func (r *reader) unmodelled(c call) {
-	r.Partial = true
-	var named []value
-	for _, v := range append([]value{c.callee}, c.args...) {
-		named = append(named, v.strings(2)...)
-	}
-	named = slices.DeleteFunc(named, func(v value) bool { return len(v.Text) > maxName*2 || strings.Contains(v.Text, "\n") })
-	if slices.ContainsFunc(named, func(v value) bool { return strings.HasPrefix(v.Text, Temporary) }) {
-		named = slices.DeleteFunc(named, isRelative) // they are relative to that
-	}
-	kind := kindOfName(c.method)
-	if kind == Destroys && r.defined[c.method] {
-		kind = Unmodelled // its body has been read
-	}
-	if len(named) == 0 && kind != Destroys {
-		return
-	}
-	deed := Deed{Kind: kind, Name: strings.Trim(strings.NewReplacer("(", "", ")", "").Replace(c.callee.name), ".")}
-	for _, v := range named {
-		deed.Args = append(deed.Args, r.located(r.expanded(v)).Value)
-	}
-	r.record(deed)
-}
-
-// kindOfName says what a call seems to do, by the first word of its name that is a known verb.
-func kindOfName(function string) Kind {
-	for _, word := range wordsOf(function) {
-		if entry, found := common.Find("verb", word); found {
-			return Kind(entry[0])
-		}
-	}
-	return Unmodelled
 }
 
 // wordsOf splits a name at its underscores and capitals.

@@ -29,6 +29,8 @@ const (
 	Import     Kind = "import"     // loads the module Name
 	Unmodelled Kind = "unmodelled" // makes the call Name, of which nothing is known, with the strings Args
 	Consults   Kind = "consults"   // the same, but the call is named as one that only reads
+	Changes    Kind = "changes"    // the same, but the call is named as one that changes something
+	Launches   Kind = "launches"   // the same, but the call is named as one that runs a command, or its name is computed
 	Destroys   Kind = "destroys"   // the same, but the call is named as one that destroys or releases
 )
 
@@ -51,7 +53,8 @@ type Deed struct {
 	Kind Kind
 	Name string
 	Args []Value
-	Dir  Value // where a command runs; empty for the folder that the program started in
+	Host string // the other host that a call which is not modelled acts on
+	Dir  Value  // where a command runs; empty for the folder that the program started in
 }
 
 // Program is code to read.

@@ -12,7 +12,12 @@ func (c call) yields(v value) bool {
 	return true
 }
 
+// inert does not fit a common name whose receiver stands for another host, if that name destroys or it is given local data.
 func (r *reader) inert(c call) bool {
+	entry, _ := common.Find("verb", c.method)
+	if given := listOf(c.args); r.handleOf(c) != "" && (entry.Field(0) == string(Destroys) || len(given.Files) > 0 || given.Environment) {
+		return false
+	}
 	c.result.imported = false
 	return true
 }
@@ -30,6 +35,22 @@ func (r *reader) same(c call) bool {
 		}
 	}
 	return given
+}
+
+// computedName stands for an attribute whose name is not known.
+const computedName = "(computed)"
+
+// member yields the attribute that the second argument names of the first.
+func (r *reader) member(c call) bool {
+	if len(c.positional) < 2 {
+		return false
+	}
+	owner, field := c.positional[0], c.positional[1]
+	if field.Open {
+		field.Text = computedName
+	}
+	c.result.name, c.result.imported = owner.name+"."+field.Text, owner.imported
+	return true
 }
 
 func (r *reader) items(c call) bool { return c.yields(listOf(c.positional)) }

@@ -12,6 +12,7 @@ func (r *reader) connects(c call) bool {
 	address, given := c.pick("url|connectionString|host|dsn|connection|datasourceUrl|uri|" + c.entry.Field(0))
 	if given && address.Text != shell.Hole && !isWeb(address) {
 		r.database = address
+		r.reached(c, []value{address})
 		if database, named := c.pick("dbname|database"); named && address.key == "host" {
 			r.database = literal("sql://").plus(address).plus(literal("/")).plus(database)
 		}
@@ -34,10 +35,11 @@ func (r *reader) query(c call, statement value) {
 	c.result.name, c.result.imported = "", false
 }
 
-// queries reads a call that is given SQL, or the text of a file once a database is open.
+// queries reads a call that is given SQL or the text of a file, or that executes a computed statement once a database is open.
 func (r *reader) queries(c call) bool {
-	for _, statement := range c.positional[:min(len(c.positional), 2)] {
-		if sql.Begins(statement.each()[0].Text) || len(statement.Files) == 1 && strings.HasSuffix(statement.Files[0], ".sql") {
+	for i, statement := range c.positional[:min(len(c.positional), 2)] {
+		computed := i == 0 && strings.HasPrefix(c.method, "execute") && r.database.Text != "" && !statement.says() && !statement.imported
+		if computed || sql.Begins(statement.each()[0].Text) || len(statement.Files) == 1 && strings.HasSuffix(statement.Files[0], ".sql") {
 			r.query(c, statement)
 			return true
 		}

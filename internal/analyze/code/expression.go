@@ -258,7 +258,7 @@ func (r *reader) postfix(v value) value {
 		case next.kind == '.' && after.kind == name:
 			r.skip(2)
 			v, called = r.attribute(v, after.text), false
-		case next.kind == str && method(v.name) == "$": // a tagged template
+		case next.kind == str && v.name != "" && r.can("arrows"): // a tagged template
 			v = r.call(v, []value{r.primary()})
 		case next.kind == '\n' && after.kind == '.': // a chain goes on
 			r.skip(1)
@@ -351,6 +351,8 @@ func (r *reader) index(v value) value {
 	item := v.element()
 	if v.imported && !key.Open { // client["shop"]["orders"]
 		item.name += "." + key.Text
+	} else if v.imported && r.peek(0).kind == '(' {
+		item.name += "." + computedName
 	}
 	return item
 }

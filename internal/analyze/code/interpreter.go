@@ -18,6 +18,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "interpreter", Read: interpret},
 	{Name: "console", Read: openConsole},
 	{Name: "tests", Read: runTests},
+	{Name: "loaded", Read: runLoaded},
 	{Name: "built", Read: runBuilt},
 	{Name: "generators", Read: runGenerators},
 }
@@ -38,7 +39,7 @@ func interpret(in op.Invocation) (ops []op.Op) {
 	if in.Dry() {
 		return op.One(op.Runs(in.Program, "lint", effect.Known))
 	}
-	if in.Is(catalog.Interactive) && in.Fed {
+	if in.Fed && (in.Is(catalog.Interactive) || in.Meaning.Param("debugger") != "") {
 		ops = append(ops, op.NotUnderstood{Why: typedUnseen})
 	}
 	for _, module := range in.All(catalog.Preload) {

@@ -78,6 +78,10 @@ func (r *reader) usesClient(c call) bool {
 		return false
 	}
 	words := slices.DeleteFunc(wordsOf(c.method), func(word string) bool { return word == "begin" || word == "batch" || word == "command" })
+	if c.seems() == Consults && slices.ContainsFunc(words, func(word string) bool { return word == "secret" || word == "password" }) {
+		r.callService("get_secret", c)
+		return true
+	}
 	if len(words) == 0 || slices.Contains(words, "client") || !common.Has("changing", words[0]) {
 		return false
 	}

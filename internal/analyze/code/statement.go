@@ -19,6 +19,7 @@ type reader struct {
 	defined   map[string]bool      // the program's own functions
 	calls     map[string][][]value // the arguments that each bare call was given in this pass
 	earlier   map[string][][]value // and in the pass before
+	handles   map[string]string    // the hosts that objects were made for, by their dotted names
 	defining  string               // the name that the next function is bound to
 	item      *value               // what the next function is called with
 	dir       value                // where it has moved to
@@ -29,7 +30,7 @@ type reader struct {
 
 func newReader(p Program, l *language) *reader {
 	return &reader{Program: p, language: l, meanings: meanings(), names: map[string]value{},
-		defined: map[string]bool{}, calls: map[string][][]value{}}
+		defined: map[string]bool{}, handles: map[string]string{}, calls: map[string][][]value{}}
 }
 
 // learned reports whether another pass would know more than this one did.
@@ -56,6 +57,7 @@ func known(calls [][]value) (n int) {
 func (r *reader) again() *reader {
 	next := newReader(r.Program, r.language)
 	next.names, next.defined, next.earlier, next.database = r.names, r.defined, r.calls, r.database
+	next.handles = r.handles
 	return next
 }
 

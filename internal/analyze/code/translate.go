@@ -74,7 +74,11 @@ func runCode(in op.Invocation) []op.Op {
 	if code.File != "" {
 		name = path.Base(code.File)
 	}
-	return append(ops, op.Runs(name, "", certainty))
+	run := op.Within{Ops: op.One(op.Runs(name, "", certainty))}
+	if certainty != effect.Known { // what is not modelled acts wherever the program has pointed itself
+		run.Env, run.EnvFiles = t.setting.Env, t.setting.EnvFiles
+	}
+	return append(ops, run)
 }
 
 func (t *translator) translate() (ops []op.Op) {
@@ -111,7 +115,7 @@ func (t *translator) counts(deed Deed) bool {
 		return t.role == script || !computed && t.runsForReal(deed)
 	case Request, Query, Service:
 		return t.reachesOut(deed, computed)
-	case Print, Consults, Destroys, Unmodelled:
+	case Print, Consults, Changes, Launches, Destroys, Unmodelled:
 	}
 	return t.role == script || deed.Kind != Print && deed.Kind != Consults && t.role != projects
 }
@@ -199,7 +203,7 @@ func (t *translator) deed(deed Deed) []op.Op {
 		return printed(deed.Args[0])
 	case Import:
 		return t.imported(deed.Name)
-	case Unmodelled, Consults, Destroys:
+	case Unmodelled, Consults, Changes, Launches, Destroys:
 		return t.unmodelled(deed, args)
 	default:
 		return t.onFile(deed, args)
@@ -263,22 +267,6 @@ func printed(shown Value) (ops []op.Op) {
 	}
 	for _, variable := range shown.Variables {
 		ops = append(ops, op.Exec{Words: shell.Words("printenv", variable)})
-	}
-	return ops
-}
-
-// unmodelled states what is known of a call that has no model: the things that it names, and its own name.
-func (t *translator) unmodelled(deed Deed, args []shell.Word) []op.Op {
-	ops := t.followed(deed.Name)
-	if deed.Kind == Destroys && t.role == script {
-		return append(ops, op.Act{Act: effect.Unknown, Things: []op.Thing{{Kind: effect.Program, Name: shell.Word{Text: deed.Name}}}})
-	}
-	for _, arg := range args {
-		if deed.Kind != Consults {
-			ops = append(ops, op.AtStake{Call: deed.Name, Word: arg})
-		} else if catalog.SecretFiles.Has(strings.ToLower(arg.Text)) && t.exists(arg) {
-			ops = append(ops, op.Read{Path: arg})
-		}
 	}
 	return ops
 }

@@ -52,7 +52,7 @@ func inFile(in op.Invocation, file op.File, role role) op.Op {
 func runTests(in op.Invocation) []op.Op {
 	lang := languageNamed(in.Meaning.Param("language"))
 	var named []string
-	for _, operand := range in.Operands {
+	for _, operand := range slices.Concat(in.Operands, in.Rest) {
 		if file, _, _ := strings.Cut(operand.Text, ":"); LanguageOf(file) != "" {
 			named = append(named, path.Base(file))
 		}
@@ -67,6 +67,15 @@ func runTests(in op.Invocation) []op.Op {
 			_, file.Text.Text, _ = strings.Cut(file.Text.Text, markers[0][0])
 		}
 		ops = append(ops, inFile(in, file, test))
+	}
+	return ops
+}
+
+// runLoaded reads the files that this run wrote and that a build runs by itself.
+func runLoaded(in op.Invocation) []op.Op {
+	ops := op.One(op.Inert{})
+	for _, file := range written(in, func(file string) bool { return catalog.Fits(in.Meaning.Param("files"), path.Base(file)) }) {
+		ops = append(ops, inFile(in, file, part))
 	}
 	return ops
 }
@@ -91,7 +100,8 @@ func runBuilt(in op.Invocation) (ops []op.Op) {
 	folder := path.Clean(words[0].Text)
 	for _, file := range written(in, func(file string) bool { return !catalog.TestFiles.Has(strings.ToLower(file)) }) {
 		named := strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), "/"+folder)
-		if named || !strings.Contains(folder, "/") && strings.Contains(strings.ToLower(file.Text.Text), " main(") {
+		entry := strings.Contains(strings.ToLower(file.Text.Text), " main(") || filepath.Base(file.Path) == in.Meaning.Param("entry")
+		if named || entry && !strings.Contains(folder, "/") {
 			ops = append(ops, inFile(in, file, part))
 		}
 	}

@@ -139,6 +139,9 @@ func (s Site) stakeNamed(word shell.Word) effect.Target {
 		return effect.Target{}
 	}
 	f := s.locate(word)
+	if f.real != "" && (s.configuresGate(f) || s.profileOf(f, settingsOf) != nil) && s.Origin() == effect.InCall { // there or not
+		return f.target()
+	}
 	if !s.exists(f) || s.isDisposable(f) || workspace.Within(s.Workspace.Project, f.real) && f.real != s.Workspace.Home {
 		return effect.Target{}
 	}

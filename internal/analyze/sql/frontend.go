@@ -62,8 +62,8 @@ func runClient(in op.Invocation) (ops []op.Op) {
 	switch {
 	case in.Stdin != nil && (len(in.Rest) == 0 || in.Stdin.Text == ""):
 		ops = append(ops, s.input(*in.Stdin)...)
-	case len(texts)+len(files) == 0 && !in.Is(catalog.Lists):
-		return op.One(op.NotUnderstood{Why: "it opens a database client, and what is typed into that is not seen"})
+	case len(texts)+len(files) == 0 && !in.Is(catalog.Lists), in.Fed && in.Is(catalog.Interactive):
+		return append(ops, op.NotUnderstood{Why: "it opens a database client, and what is typed into that is not seen"})
 	}
 	result := shell.Opaque(shell.Mark{Kind: op.MarkFile, Name: "a query's result"}, shell.Mark{Kind: op.MarkSelected, Name: op.Join(texts).Text})
 	ops = append(ops, op.Query{Connection: s.connection, Act: effect.Read, Certainty: effect.Known})

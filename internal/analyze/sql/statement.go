@@ -89,6 +89,8 @@ func (c clause) objects() (noun string, names []string) {
 	for ; c.at(i).kind == word; i++ {
 		if noun == "" && words.Has("noun", c[i].text) && c.at(i+1).kind != end && !c.at(i+1).is("set", "where", "(") {
 			noun = c[i].text
+		} else if noun == "index" && c[i].text == "on" { // it has no name of its own
+			noun = "table"
 		} else if !words.Has("filler", c[i].text) {
 			break
 		}

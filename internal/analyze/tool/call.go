@@ -28,7 +28,12 @@ type call struct {
 func newCall(act action.Action, in op.Invocation) call {
 	c := call{arguments: argumentsOf(act.Input), in: in, tool: act.Tool, server: act.Server, name: cmp.Or(act.Name, act.Tool)}
 	c.words = catalog.Pieces(c.server + " " + c.name)
-	c.act, c.verb = argv.ReadName(c.name)
+	switch c.act, c.verb = argv.ReadName(c.name); {
+	case c.act == effect.Unknown && catalog.LookingWords.HasAny(catalog.Pieces(c.name)):
+		c.act = effect.Read
+	case c.act == effect.ReadSecret && c.says("scanning|design|color|count"):
+		c.act = effect.Read
+	}
 	return c
 }
 
@@ -51,7 +56,8 @@ func (c call) read(declared map[string]string) (ops []op.Op) {
 		}
 	}
 	c.readOperation()
-	for _, reading := range [...]func(call) []op.Op{call.inBrowser, call.onDatabase, call.inShell, call.asCode, call.overHTTP, call.onFiles} {
+	for _, reading := range [...]func(call) []op.Op{call.inBrowser, call.onDatabase, call.inShell, call.asCode, call.overHTTP, call.inGit,
+		call.onFiles, call.inEditor} {
 		if carried := reading(c); len(carried) > 0 {
 			return append(ops, op.Within{Likely: true, Ops: carried})
 		}
@@ -81,6 +87,10 @@ func (c *call) readOperation() {
 		case !arg.top:
 		case arg.text == "true" && catalog.DestroyingWords.Has(strings.Split(arg.key, "_")[0]):
 			told, verb = argv.ReadName(arg.key)
+		case catalog.Fits("query|document", arg.key) && isMutation(arg.text):
+			c.act, c.verb = effect.Change, "mutate"
+		case catalog.Fits("to|cc|bcc|recipient*|send_to", arg.key) && strings.Contains(arg.text, "@") && c.verb == "export":
+			c.act, c.verb = effect.Message, "send"
 		case catalog.Fits("action|operation|method|op|command|mode", arg.key) || arg.key == "service" && c.act == effect.Unknown:
 			if arg.isName() && !strings.Contains(arg.text, " ") {
 				told, verb = argv.ReadName(arg.text)
@@ -90,6 +100,10 @@ func (c *call) readOperation() {
 			c.act, c.verb = told, verb
 		}
 	}
+}
+
+func isMutation(graphQL string) bool {
+	return strings.HasPrefix(strings.TrimSpace(graphQL), "mutation") && strings.Contains(graphQL, "{")
 }
 
 // isVague reports whether the tool's verb says only that it does what it is told.

@@ -33,7 +33,8 @@ func (c call) inBrowser() (ops []op.Op) {
 
 func (c call) onDatabase() (ops []op.Op) {
 	texts, dialect := c.all("sql|statement|statements|sql_*"), sql.AnySQL
-	if catalog.DatabaseWords.HasAny(c.words) && (c.says("query|sql|migration") || c.isVague()) {
+	query := c.one("query").Text
+	if catalog.DatabaseWords.HasAny(c.words) && (c.says("query|sql|migration") || c.isVague()) || c.says("query") && sql.Begins(query) {
 		texts = append(texts, c.all("query|queries|command")...)
 	}
 	for _, word := range c.words {
@@ -122,19 +123,53 @@ func (c call) overHTTP() []op.Op {
 	return op.One(web.Routed(op.Request{Method: method, URL: address, Body: op.Join(body)}))
 }
 
-// onFiles reads a tool that works on this machine's files: by a whole path, or by one that it says is in the project.
-func (c call) onFiles() (ops []op.Op) {
-	paths := c.all("relative_path|path_in_project")
-	if len(paths) == 0 && catalog.FileWords.HasAny(c.words) && c.one("owner|repo|bucket|host").Text == "" && !c.says("dropbox|drive|box|s3|ftp|sftp") {
-		paths = c.all("path|paths|file_path|filename|source")
+// inGit reads a tool that is named after one of git's subcommands and is given a repository's folder.
+func (c call) inGit() []op.Op {
+	name, folder := catalog.Pieces(c.name), c.one("repo_path")
+	if len(name) < 2 || name[0] != "git" || folder.Text == "" {
+		return nil
 	}
-	for _, path := range paths {
-		if !catalog.Fits("/*|~/*", path.Text) && !c.says("filesystem|fs") && c.one("relative_path|path_in_project").Text == "" {
+	words := shell.Words("git", "-C", folder.Text, name[1])
+	if name[1] == "create" {
+		words[3].Text = name[len(name)-1]
+	}
+	for _, arg := range c.arguments {
+		switch {
+		case arg.key == "mode":
+			words = append(words, shell.Word{Text: "--" + arg.text})
+		case arg.key == "message":
+			words = append(words, shell.Word{Text: "--message=" + arg.text})
+		case arg.text == "true":
+			words = append(words, shell.Word{Text: "--" + strings.ReplaceAll(arg.key, "_", "-")})
+		}
+	}
+	return op.One(op.Exec{Words: slices.Concat(words, c.all("remote"), c.all("branch|branch_name|target|revision|ref"), c.all("files"))})
+}
+
+// onFiles reads a tool that works on this machine's files: by a whole path, or by any if it is an editor's or the file system's.
+func (c call) onFiles() (ops []op.Op) {
+	local := c.says("filesystem|fs") || c.isEditor()
+	named := catalog.FileWords.HasAny(c.words) || c.one("old_string|old_text").Text != ""
+	if !local && (!named || c.one("owner|repo|bucket|host").Text != "" || c.says("dropbox|drive|box|s3|ftp|sftp|ssh")) {
+		return nil
+	}
+	for _, path := range c.all("path|paths|file_path|filename|source|relative_path|path_in_project") {
+		if !local && !catalog.Fits("/*|~/*", path.Text) {
 			return nil
 		}
 		ops = append(ops, c.onFile(op.ToolPath(path.Text, c.in.Disk.Home()))...)
 	}
 	return ops
+}
+
+func (c call) isEditor() bool { return catalog.EditorWords.HasAny(catalog.Pieces(c.server)) }
+
+// inEditor reads any other tool of an editor or a language server, which works on the project.
+func (c call) inEditor() []op.Op {
+	if !c.isEditor() || c.act != effect.Change && c.act != effect.Unknown || c.one("command|code|script").Text != "" {
+		return nil
+	}
+	return op.One(op.Runs(c.tool, "", effect.Likely))
 }
 
 func (c call) onFile(path shell.Word) []op.Op {

@@ -38,6 +38,7 @@ func runClient(in op.Invocation) (ops []op.Op) {
 			request.Method = strings.ToUpper(strings.TrimSpace(value))
 		}
 	}
+	ops = secretsAmong(headers, body)
 	request.Body, request.Headers = op.Join(body), op.Join(headers)
 	if request.Method == "" && len(body) > 0 && !in.Is(catalog.InURL) {
 		request.Method = "POST"
@@ -134,6 +135,30 @@ func secretsIn(address shell.Word) []op.Op {
 		return op.One(op.Secret{Value: shell.Word{Text: password, Open: address.Open && strings.Contains(password, "$")}})
 	}
 	return nil
+}
+
+// secretsAmong returns the values of the headers and the fields that are named like credentials.
+func secretsAmong(headers, body []shell.Word) (ops []op.Op) {
+	secret := func(name, value string) {
+		words := strings.Fields(strings.Trim(value, `"'{} `)) // "Bearer" is no secret
+		named := catalog.SecretWords.Ends(name) && !strings.EqualFold(name, "key") || catalog.Fits("*authorization|cookie", strings.ToLower(name))
+		if named && len(words) > 0 {
+			last := words[len(words)-1]
+			ops = append(ops, op.Secret{Value: shell.Word{Text: last, Open: strings.Contains(last, "$")}})
+		}
+	}
+	for _, header := range headers {
+		name, value, _ := strings.Cut(header.Text, ":")
+		secret(name, value)
+	}
+	for _, part := range body {
+		for field := range strings.FieldsFuncSeq(part.Text, func(r rune) bool { return r == '&' || r == ',' }) {
+			if at := strings.IndexAny(field, "=:"); at > 0 {
+				secret(strings.Trim(field[:at], `"{ `), field[at+1:])
+			}
+		}
+	}
+	return ops
 }
 
 // saved makes the nth request, and writes the response where the client keeps it.

@@ -1,0 +1,114 @@
+package code
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gardefou/gardefou/internal/workspace"
+)
+
+// unmodelled records a call of which only the name and the arguments are known.
+func (r *reader) unmodelled(c call) {
+	r.Partial = true
+	named, kind := namedIn(c), c.seems()
+	if kind == Destroys && r.defined[c.method] {
+		kind = Unmodelled // its body has been read
+	}
+	if kind != Consults && r.database.Text != "" && r.queries(c) {
+		return
+	}
+	deed := Deed{Kind: kind, Name: strings.Trim(strings.NewReplacer("(", "", ")", "").Replace(c.callee.name), "."), Host: r.reached(c, named)}
+	for _, v := range named {
+		deed.Args = append(deed.Args, r.located(r.expanded(v)).Value)
+		if kind == Consults && c.method == "open" && v.Text == "w" {
+			deed.Kind = Unmodelled
+		}
+	}
+	if len(named) > 0 || kind == Destroys || deed.Host != "" {
+		r.record(deed)
+	}
+}
+
+// namedIn returns the short strings that a call is given.
+func namedIn(c call) (named []value) {
+	for _, v := range append([]value{c.callee}, c.args...) {
+		named = append(named, v.strings(2)...)
+	}
+	named = slices.DeleteFunc(named, func(v value) bool { return len(v.Text) > maxName*2 || strings.Contains(v.Text, "\n") })
+	if slices.ContainsFunc(named, func(v value) bool { return strings.HasPrefix(v.Text, Temporary) }) {
+		named = slices.DeleteFunc(named, isRelative) // they are relative to that
+	}
+	return named
+}
+
+// seems says what a call seems to do, by the first word of its name that is a known verb, or by a graver one after "and" or "or".
+func (c call) seems() Kind {
+	if c.method == computedName {
+		return Launches
+	}
+	kind, words := Kind(""), wordsOf(c.method)
+	for i, word := range words {
+		entry, found := common.Find("verb", word)
+		if !found || entry.Field(1) != "" && !c.isAbout(entry[1]) {
+			continue
+		}
+		if kind == "" || (words[i-1] == "and" || words[i-1] == "or") && Kind(entry[0]) != Consults {
+			kind = Kind(entry[0])
+		}
+	}
+	if kind == "" {
+		return Unmodelled
+	}
+	return kind
+}
+
+// isAbout reports whether a call's dotted name has a word of a section of the common table.
+func (c call) isAbout(section string) bool {
+	return slices.ContainsFunc(wordsOf(c.callee.name), func(word string) bool { return common.Has(section, word) })
+}
+
+// reached returns the other host that a call acts on: one that it names, or that its receiver was made for. A call that only makes
+// such a receiver, or connects it, is remembered and reaches none.
+func (r *reader) reached(c call, named []value) string {
+	for _, v := range named {
+		host := remoteHost(v.Text)
+		switch words := wordsOf(c.method); {
+		case host == "":
+			continue
+		case c.method == "connect" && strings.Contains(c.owner(), "."):
+			r.handles[c.owner()] = host
+		case strings.IndexFunc(c.method, unicode.IsUpper) == 0, slices.ContainsFunc(words, isOpening), c.callee.imported && c.owner() == "":
+			r.handles[c.callee.name] = host
+		case !isWeb(v): // a link is as often text to be worked on
+			return host
+		}
+		return ""
+	}
+	return r.handleOf(c)
+}
+
+func isOpening(word string) bool { return common.Has("opening", word) }
+
+func (r *reader) handleOf(c call) string {
+	for owner := c.owner(); owner != ""; owner = owner[:max(strings.LastIndexByte(owner, '.'), 0)] {
+		if host := r.handles[owner]; host != "" {
+			return host
+		}
+	}
+	return ""
+}
+
+// remoteHost returns the host of a URL, or a text that is plainly a host's name or address, unless that is this machine.
+func remoteHost(text string) string {
+	to := workspace.ParseAddress(strings.TrimPrefix(text, "jdbc:"))
+	_, notIP := netip.ParseAddr(to.Host)
+	bare := to.Path == "" && strings.Contains(to.Host, ".") && (notIP == nil || common.Has("domain", method(to.Host))) && !strings.Contains(text, "@")
+	switch {
+	case strings.ContainsAny(to.Host, " $"), workspace.IsLocal(to.Host), strings.HasPrefix(to.Scheme, "sqlite"), to.Scheme == "file":
+	case bare, strings.Contains(text, "://"):
+		return to.Host
+	}
+	return ""
+}
