@@ -34,9 +34,12 @@ func (d *dispatcher) scriptWith(at resolve.Site, o op.Script, readCode func(reso
 	}
 	inside, native := at.InScript(file)
 	language := cmp.Or(o.Language, languageOf(name, file.Text.Text))
+	_, built := file.Text.Marked(op.MarkBuilt)
 	switch {
 	case !native:
 		return shell.Opaque()
+	case built:
+		return d.own(at, op.Own{Words: at.Args})
 	case file.Err != nil || language == "" || file.Installed || isWindowsShell(language) && file.Built && !file.Written:
 		return d.unreadScript(at, file, language)
 	}

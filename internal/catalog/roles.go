@@ -21,6 +21,7 @@ const (
 	Writes   Role = "writes"   // it replaces this file
 	Edits    Role = "edits"    // it changes this file or folder, or adds to it
 	Removes  Role = "removes"  // it deletes or empties this file or folder
+	Empties  Role = "empties"  // it first empties the folder that it edits
 	Runs     Role = "runs"     // it hands this text to a shell
 	Secret   Role = "secret"   // a password or a token; on a switch, standard input is one
 	Key      Role = "key"      // a file of credentials that it signs in with

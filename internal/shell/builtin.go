@@ -42,7 +42,8 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 	if status, done := in.builtin(args, io); done {
 		return Word{}, status
 	}
-	return in.machine.Run(&Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, Background: io.background, in: in}), either
+	command := &Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, Background: io.background, in: in}
+	return in.machine.Run(command), either
 }
 
 // invoke reads a call to a function. The variables set for the call, and those that it makes local, end with it.
@@ -199,6 +200,8 @@ func (in *interpreter) declare(c *syntax.DeclClause) {
 					in.set(name, word, export())
 				} else if strings.HasPrefix(word.Text, "-") {
 					flags += word.Text
+				} else if word.Open && export() { // export $(cat .env)
+					in.machine.Run(&Command{Args: append(Words("export"), word), Env: in.exported, Dir: in.dir, in: in})
 				}
 			}
 		case strings.Contains(flags, "f"):

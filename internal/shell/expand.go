@@ -113,7 +113,8 @@ func (x *expansion) Get(name string) expand.Variable {
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
 	}
 	value := x.in.variable(name)
-	if _, set := x.in.vars[name]; !set && value.Open && syntax.ValidName(name) && x.defaulted[name] {
+	// A variable that the machine marks matters if it is set, so its default is not assumed.
+	if _, set := x.in.vars[name]; !set && value.Open && len(value.Marks) == 0 && syntax.ValidName(name) && x.defaulted[name] {
 		x.assumed = true
 		return expand.Variable{}
 	}

@@ -16,7 +16,6 @@ import (
 // FrontEnds are the package's front ends.
 var FrontEnds = []op.FrontEnd{
 	{Name: "own", Read: func(in op.Invocation) []op.Op { return op.One(op.Own{Words: in.Words}) }},
-	{Name: "setting", Read: setting},
 	{Name: "package-config", Read: packageConfig},
 	{Name: "listen", Read: listen},
 	{Name: "gate", Read: gate},

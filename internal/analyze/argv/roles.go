@@ -39,8 +39,11 @@ func OfRoles(in op.Invocation) (ops []op.Op) {
 	add(catalog.Reads, func(w shell.Word) op.Op { return op.Read{Path: w} })
 	add(catalog.Runs, func(w shell.Word) op.Op { return op.Shell{Text: w} })
 	if !in.Dry() {
-		add(catalog.Writes, func(w shell.Word) op.Op { return op.Write{Path: w, Content: shell.Opaque()} })
-		add(catalog.Edits, func(w shell.Word) op.Op { return op.Write{Path: w, Content: shell.Opaque(), Mode: op.Rewrite} })
+		add(catalog.Writes, func(w shell.Word) op.Op { return op.Write{Path: w, Content: product(in)} })
+		add(catalog.Edits, func(w shell.Word) op.Op { return op.Write{Path: w, Content: product(in), Mode: op.Rewrite} })
+		if in.Is(catalog.Empties) {
+			add(catalog.Edits, func(w shell.Word) op.Op { return op.Remove{Paths: []shell.Word{w}} })
+		}
 		add(catalog.Removes, func(w shell.Word) op.Op { return op.Remove{Paths: []shell.Word{w}} })
 	}
 	for _, flag := range in.Flags {
@@ -58,6 +61,14 @@ func OfRoles(in op.Invocation) (ops []op.Op) {
 		ops = append(ops, op.Weakens("TLS verification"))
 	}
 	return ops
+}
+
+// product stands for what a command writes to the files that its flags name.
+func product(in op.Invocation) shell.Word {
+	if slices.ContainsFunc(in.Meanings, func(m catalog.Meaning) bool { return m.Act == effect.Run }) {
+		return shell.Opaque(shell.Mark{Kind: op.MarkBuilt})
+	}
+	return shell.Opaque()
 }
 
 // OfVariables returns what a command's variables make of it.

@@ -11,19 +11,6 @@ import (
 	"github.com/gardefou/gardefou/internal/shell"
 )
 
-// setting reads a program that shows a setting when given its name, and changes it when given a value too.
-func setting(in op.Invocation) []op.Op {
-	switch r := readVerb("", in.Args, ""); {
-	case r.act != "":
-		in.Args, in.Meaning.Act = in.Shift(r.used), r.act
-	case len(in.Operands) == 0 || len(in.Operands) == 1 && !strings.ContainsAny(in.Operands[0].Text, "=/"):
-		in.Meaning.Act = effect.Read
-	default:
-		in.Meaning.Act, in.Meaning.Operation, in.OperandRoles = effect.Change, "set", []catalog.Role{catalog.Target, catalog.Value}
-	}
-	return apply(in, effect.Known)
-}
-
 // packageConfig reads the setting of a package manager's option.
 func packageConfig(in op.Invocation) []op.Op {
 	key, value, _ := strings.Cut(strings.Replace(op.Join(in.Operands).Text, " ", "=", 1), "=")

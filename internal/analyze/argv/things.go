@@ -47,6 +47,9 @@ func operandThings(in op.Invocation, model op.Thing) (found []op.Thing, noun str
 		switch role := roles[min(i, len(roles)-1)]; {
 		case role == catalog.Noun, role == catalog.Target && len(in.OperandRoles) == 0 && i == 0 && namesKind(in):
 			kind, name, named := strings.Cut(word.Text, "/")
+			if word.Open && !named { // it may well hold both, as "pod/web"
+				break
+			}
 			if model.Noun = singular(kind); !named {
 				continue
 			}

@@ -18,6 +18,7 @@ const (
 	MarkSelected = "selected" // it lists what a query picked; the name is the query's words
 	MarkOwn      = "own"      // it identifies a process that this run started
 	MarkProcess  = "process"  // it identifies other processes; the name is a noun and what picked them: "port 3000"
+	MarkBuilt    = "built"    // it is what a compiler or a bundler made
 	MarkContent  = "content"  // see ContentOf
 )
 

@@ -39,7 +39,7 @@ func (s Site) copy(o op.Copy) {
 			if text, err := s.textOf(from); err == nil {
 				content = text.Plus(shell.Word{Marks: content.Marks})
 			}
-			if s.write(to, change{content: content, mode: mode}); mode == op.Replace {
+			if s.write(to, change{content: content, mode: mode, copied: !s.recalls(history.MadeFile, from.real)}); mode == op.Replace {
 				s.merge(from, to)
 			}
 		}

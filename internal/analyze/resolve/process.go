@@ -95,7 +95,7 @@ func (s Site) listProcesses(p op.Pick) shell.Word {
 
 func (s Site) signal(p op.Pick) {
 	for _, pick := range picks(p) {
-		e := known(effect.Stop, effect.Target{Kind: effect.Process, Name: pick.word.Text, Noun: pick.noun, Place: effect.Local})
+		e := known(effect.Stop, effect.Target{Kind: effect.Process, Name: pick.word.Text, Noun: onlyIf(pick.noun == "port", pick.noun), Place: effect.Local})
 		if query, selected := pick.word.Marked(op.MarkSelected); selected {
 			e.Targets[0].Name = query
 		}

@@ -18,6 +18,15 @@ type change struct {
 	mode    op.Mode
 	old     string     // what is taken out, if that is known
 	content shell.Word // what is put in
+	copied  bool       // it is the text of a file that was there before the run, and so no edit of the one that it replaces
+}
+
+// keeps reports whether replacing a text leaves what it says.
+func (c change) keeps(before shell.Word) bool {
+	if c.copied {
+		return !before.Open && strings.Contains(c.content.Text, before.Text)
+	}
+	return !before.Open && edit.KeepsMost(before.Text, c.content.Text)
 }
 
 // write emits the writing of a file, by a tool or by a command.
@@ -78,7 +87,7 @@ func (s Site) replace(e *effect.Effect, f file, c change) shell.Word {
 	if c.mode == op.Replace || c.mode == op.Rewrite {
 		s.stake(effect.Stake{Path: f.real})
 	}
-	if c.mode == op.Replace && f.place != effect.Scratch && (before.Open || !edit.KeepsMost(text, c.content.Text)) {
+	if c.mode == op.Replace && f.place != effect.Scratch && !c.keeps(before) {
 		s.loss(e, []file{f}, false)
 	}
 	if !s.made(f.real) {

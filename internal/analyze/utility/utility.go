@@ -45,6 +45,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "variables", Read: variables},
 	{Name: "shell", Read: startShell},
 	{Name: "eval", Read: eval},
+	{Name: "export", Read: export},
 	{Name: "source", Read: source},
 	{Name: "session", Read: session},
 	{Name: "keys", Read: keys},

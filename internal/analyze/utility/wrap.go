@@ -62,6 +62,11 @@ func env(in op.Invocation) []op.Op {
 	if len(in.Rest) > 0 && in.Rest[0].Text == "-" {
 		in.Rest = in.Rest[1:]
 	}
+	if len(in.Rest) > 1 {
+		if file, found := envFileIn(in, in.Rest[0]); found {
+			return op.One(op.Within{EnvFiles: []shell.Word{file}, Ops: op.One(op.Exec{Words: in.Rest[1:], Wrapped: true})})
+		}
+	}
 	if in.Is(catalog.Code) || slices.ContainsFunc(in.Rest, func(w shell.Word) bool { return !op.IsAssignment(w.Text) }) {
 		return commandOf(in)
 	}
@@ -98,7 +103,33 @@ func startShell(in op.Invocation) (ops []op.Op) {
 	return op.One(unseenShell)
 }
 
-func eval(in op.Invocation) []op.Op { return op.One(op.Source{Text: op.Join(in.Words[1:])}) }
+// envFileIn returns the file of secrets whose text, or some lines of it, a word is.
+func envFileIn(in op.Invocation, word shell.Word) (path shell.Word, found bool) {
+	name, secret := word.Marked(op.MarkSecret)
+	if file, _ := word.Marked(op.MarkFile); !secret || file != name || word.Text != shell.Hole {
+		return path, false
+	}
+	_, downloaded := word.Marked(op.MarkDownload)
+	return shell.Word{Text: in.Disk.Path(in.Disk.Project(), op.ToolPath(name, in.Disk.Home()))}, !downloaded
+}
+
+// export reads the words of the builtin that the shell could not.
+func export(in op.Invocation) []op.Op {
+	return each(in.Rest, func(word shell.Word) op.Op {
+		if file, found := envFileIn(in, word); found {
+			return op.Source{Path: file}
+		}
+		return op.Inert{}
+	})
+}
+
+func eval(in op.Invocation) []op.Op {
+	text := op.Join(in.Words[1:])
+	if file, found := envFileIn(in, text); found {
+		return op.One(op.Source{Path: file})
+	}
+	return op.One(op.Source{Text: text})
+}
 
 func source(in op.Invocation) []op.Op {
 	if len(in.Rest) == 0 {
