@@ -142,7 +142,7 @@ func (m *memory) lastNoted(kind history.NoteKind, name string) (value string) {
 
 // flagFor returns the choice that a flag makes. A context or a host that is no other selector's is the main one's.
 func flagFor(selector workspace.Selector, all []workspace.Selector, flags []op.Scope) (name string, made bool) {
-	main := all[slices.IndexFunc(all, func(s workspace.Selector) bool { return !s.Indirect })]
+	main := all[max(0, slices.IndexFunc(all, func(s workspace.Selector) bool { return !s.Indirect }))]
 	for _, flag := range flags {
 		owner := slices.IndexFunc(all, func(s workspace.Selector) bool { return s.IsChosenBy(flag.Noun) })
 		if selector.IsChosenBy(flag.Noun) || owner < 0 && flag.Role != catalog.Scope && selector.Noun == main.Noun {
