@@ -39,7 +39,7 @@ func (d *dispatcher) scriptWith(at resolve.Site, o op.Script, readCode func(reso
 	case !native:
 		return shell.Opaque()
 	case built:
-		return d.own(at, op.Own{Words: at.Args})
+		return d.built(at, file.Text.Marks)
 	case file.Err != nil || language == "" || file.Installed || isWindowsShell(language) && file.Built && !file.Written:
 		return d.unreadScript(at, file, language)
 	}
@@ -55,6 +55,18 @@ func (d *dispatcher) scriptWith(at resolve.Site, o op.Script, readCode func(reso
 		d.own(at, op.Own{Words: o.Words, Read: after.Doubtful == before.Doubtful})
 	}
 	return out
+}
+
+// built reads a program that the action has just compiled, by those of its sources that this run wrote.
+func (d *dispatcher) built(at resolve.Site, marks []shell.Mark) shell.Word {
+	for _, mark := range marks {
+		if mark.Kind == op.MarkBuilt && mark.Name != "" {
+			source := at.Runnable(shell.Word{Text: mark.Name})
+			inside, _ := at.InScript(source)
+			d.code(inside, op.Code{Language: languageOf(mark.Name, ""), Text: source.Text, File: source.Path, Args: at.Args[1:]})
+		}
+	}
+	return d.own(at, op.Own{Words: at.Args})
 }
 
 // unreadScript judges a file whose text is not looked through.

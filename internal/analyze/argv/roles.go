@@ -2,6 +2,7 @@ package argv
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,10 +66,19 @@ func OfRoles(in op.Invocation) (ops []op.Op) {
 
 // product stands for what a command writes to the files that its flags name.
 func product(in op.Invocation) shell.Word {
-	if slices.ContainsFunc(in.Meanings, func(m catalog.Meaning) bool { return m.Act == effect.Run }) {
-		return shell.Opaque(shell.Mark{Kind: op.MarkBuilt})
+	if !slices.ContainsFunc(in.Meanings, func(m catalog.Meaning) bool { return m.Act == effect.Run }) {
+		return shell.Opaque()
 	}
-	return shell.Opaque()
+	marks := []shell.Mark{{Kind: op.MarkBuilt}}
+	for _, operand := range in.Operands {
+		if catalog.Language(path.Ext(operand.Text)) == "" {
+			continue
+		}
+		if source := in.Disk.Open(in.Dir, operand); source.Written {
+			marks = append(marks, shell.Mark{Kind: op.MarkBuilt, Name: source.Path})
+		}
+	}
+	return shell.Opaque(marks...)
 }
 
 // OfVariables returns what a command's variables make of it.

@@ -18,7 +18,7 @@ const (
 	MarkSelected = "selected" // it lists what a query picked; the name is the query's words
 	MarkOwn      = "own"      // it identifies a process that this run started
 	MarkProcess  = "process"  // it identifies other processes; the name is a noun and what picked them: "port 3000"
-	MarkBuilt    = "built"    // it is what a compiler or a bundler made
+	MarkBuilt    = "built"    // it is what a compiler or a bundler made; the name, if any, is a source that this run wrote
 	MarkContent  = "content"  // see ContentOf
 )
 
