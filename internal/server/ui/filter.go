@@ -15,7 +15,7 @@ import (
 
 const pageSize = 50
 
-// risky can be chosen like a verdict.
+// risky can be listed with the verdicts, and narrows them to risky calls.
 const risky = "risky"
 
 // filter selects rows, and a page of the result. Empty fields select everything.
@@ -24,6 +24,7 @@ type filter struct {
 	cause                          string   // a rule, or the step of decisions that have none
 	verdicts                       []string // any of them
 	words                          []string // all of them
+	risky                          bool
 	since                          time.Time
 	page                           int // from 1
 }
@@ -41,6 +42,8 @@ func parseFilter(query url.Values) (filter, error) {
 			return f, badQuery("verdict", verdict, "allow, ask, deny, warn or risky")
 		}
 	}
+	f.risky = slices.Contains(f.verdicts, risky)
+	f.verdicts = slices.DeleteFunc(f.verdicts, func(verdict string) bool { return verdict == risky })
 	if text := query.Get("since"); text != "" {
 		var err error
 		if f.since, err = report.ParseSince(text, time.Now()); err != nil {
@@ -79,7 +82,7 @@ func (f filter) matches(r *row) bool {
 }
 
 func (f filter) hasVerdict(r *row) bool {
-	return len(f.verdicts) == 0 || slices.Contains(f.verdicts, r.Verdict) || r.isRisky() && slices.Contains(f.verdicts, risky)
+	return (len(f.verdicts) == 0 || slices.Contains(f.verdicts, r.Verdict)) && (!f.risky || r.isRisky())
 }
 
 // paged is one page of a list.

@@ -107,7 +107,7 @@ func TestFilters(t *testing.T) {
 		"": "edcba", "verdict=deny,warn": "edcb", "host=claude&run=one": "ba", "project=/blog": "edc", "since=24h": "edcb",
 		"step=review": "ba", "rule=force-push": "cb", "q=push+GIT": "cb", "q=nothing": "", "page=9": "edcba",
 		"since=1d": "edcb", "verdict=risky": "b", "cause=fault": "e", "cause=review": "a", "q=ignore": "d", "q=two": "edc", "q=tail": "c",
-		"q=fault": "e", "upto=c": "cba", "upto=pruned": "edcba",
+		"verdict=allow,risky": "", "q=fault": "e", "upto=c": "cba", "upto=pruned": "edcba",
 	} {
 		got := ""
 		for _, r := range get[paged[row]](t, h, "decisions?"+query).Items {

@@ -5,7 +5,7 @@ import { getDecisions } from "./api.js";
 import { el } from "./dom.js";
 import { entryOf, focusNext } from "./focus.js";
 import { badge, noMatch, pager } from "./parts.js";
-import { projectName } from "./projects.js";
+import { projectName, within } from "./projects.js";
 import { current, link, listLink, query, redraw } from "./route.js";
 import { authorityNames, clock, count, day, outcomeNames, stepName } from "./words.js";
 
@@ -49,7 +49,8 @@ function entry(row, tabStop) {
   return el("li", { "data-key": row.id }, el("a", { ...attributes, tabindex: row.id === tabStop ? "0" : "-1" },
     el("time", { datetime: row.time }, clock(row.time)),
     badge(row.verdict),
-    el("span", "call", marks.map((mark) => mark && el("span", "mark", mark)), el("code", "clipped", row.summary || row.tool)),
+    el("span", "call", marks.map((mark) => mark && el("span", "mark", mark)),
+      el("code", "clipped", within(row.summary, row.project) || row.tool)),
     el("span", "clipped muted", notes.filter(Boolean).join(" · "))));
 }
 

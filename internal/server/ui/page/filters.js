@@ -53,7 +53,7 @@ function search(changes) {
  */
 export function showFilters(log, names) {
   byId("filters").hidden = log.records === 0;
-  offer("verdict", verdictChoices, String);
+  offer("verdict", verdictChoices, (verdicts) => `Only ${verdicts.replaceAll(",", ", ")}`);
   offer("project", [["", "All projects"], ...log.projects.map((path) => [path, projectName(path)]).sort((a, b) => a[1].localeCompare(b[1]))], String);
   offer("host", [["", "All agents"], ...log.hosts.map((host) => [host, host])], String);
   offer("since", periods, (since) => (/^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`));

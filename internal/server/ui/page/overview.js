@@ -28,9 +28,10 @@ export async function overview() {
  * @param {Record<string, string>} [filters]
  */
 function decisionsOf(verdicts, filters = {}) {
-  const chosen = current("verdict").split(",");
-  const shared = verdicts.split(",").filter((verdict) => chosen.includes(verdict));
-  return listLink({ view: "decisions", verdict: shared.join(",") || verdicts, ...filters });
+  const [chosen, counted] = [current("verdict"), verdicts].map((list) => list.split(",").filter((verdict) => verdict && verdict !== "risky"));
+  const shared = chosen.filter((verdict) => counted.length === 0 || counted.includes(verdict));
+  const onlyRisky = `${current("verdict")},${verdicts}`.includes("risky") ? ["risky"] : [];
+  return listLink({ view: "decisions", verdict: [...(shared.length ? shared : counted), ...onlyRisky].join(","), ...filters });
 }
 
 /** @param {Overview} figures */

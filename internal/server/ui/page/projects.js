@@ -32,5 +32,5 @@ export const projectName = (path) => names.get(path) ?? path;
  * @param {string} project
  */
 export function within(path, project) {
-  return path.startsWith(project) && /[\\/]/.test(path[project.length] ?? "") ? path.slice(project.length + 1) : path;
+  return project && path.startsWith(project) && /[\\/]/.test(path[project.length] ?? "") ? path.slice(project.length + 1) : path;
 }
