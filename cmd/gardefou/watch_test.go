@@ -63,7 +63,8 @@ func TestLogFollows(t *testing.T) {
 	if line := nextLine(); !strings.Contains(line, "recent") {
 		t.Errorf("first line: %s", line)
 	}
-	logRecords(t, home, store.Record{ID: "routine", Verdict: "allow"}, store.Record{ID: "next", Verdict: "deny"}, store.Record{ID: "last", Verdict: "deny"})
+	logRecords(t, home, store.Record{ID: "routine", Verdict: "allow"},
+		store.Record{ID: "next", Verdict: "deny"}, store.Record{ID: "last", Verdict: "deny"})
 	if lines := nextLine() + nextLine(); !strings.Contains(lines, "next") || !strings.Contains(lines, "last") {
 		t.Errorf("later lines: %s", lines)
 	}
@@ -101,7 +102,8 @@ func TestUIServesTheLogOnLoopback(t *testing.T) {
 	home := t.TempDir()
 	logRecords(t, home, store.Record{ID: "first", Summary: "npm test"})
 	var printed struct{ URL string }
-	if err := json.Unmarshal([]byte(startWatching(t, home, "ui", "--json")()), &printed); err != nil || !strings.HasPrefix(printed.URL, "http://127.0.0.1:") {
+	err := json.Unmarshal([]byte(startWatching(t, home, "ui", "--json")()), &printed)
+	if err != nil || !strings.HasPrefix(printed.URL, "http://127.0.0.1:") {
 		t.Fatalf("printed %q: %v", printed.URL, err)
 	}
 	response, err := http.Get(printed.URL + "api/decisions")

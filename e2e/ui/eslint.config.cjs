@@ -5,6 +5,7 @@ const globals = require("globals");
 module.exports = [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "no-var": "error", "prefer-const": "error" } },
+  { rules: { "max-len": ["error", 140] } },
   {
     files: ["internal/server/ui/page/*.js"],
     languageOptions: { globals: globals.browser },

@@ -5,7 +5,9 @@ const { browse, follow, sees } = require("./browser.cjs");
 
 const { FULL_PAGE } = process.env;
 const hostileAsShown = String.raw`"'><img src=x onerror="window.owned=1"><script>window.owned=1</script>\u{1b}[2J\u{202e}gnp.exe`;
-const views = { overview: ".tiles", runs: ".runs", limits: ".project", undo: ".project", decisions: ".timeline", "decisions&id=hostile": "#evidence pre" };
+const views = {
+  overview: ".tiles", runs: ".runs", limits: ".project", undo: ".project", decisions: ".timeline", "decisions&id=hostile": "#evidence pre",
+};
 
 const visit = (name, options, steps) => test(name, () => browse(FULL_PAGE, options, steps));
 
@@ -109,6 +111,24 @@ visit("asks are ranked with denials, and every figure opens just what it counts"
   await sees(page, ".tile", /Tool calls\s*12\s*in/);
   await follow(page, /^unknown-program/);
   await sees(page, ".pager", /^12 decisions$/);
+});
+
+visit("a page that was redrawn is the same as one that was loaded", {}, async (page) => {
+  const shown = () => page.locator("#panes").textContent();
+  for (const [from, to, was, sign] of [
+    ["view=decisions", "view=decisions&page=2", "page 1 of 3", "page 2 of 3"],
+    ["view=runs&host=codex", "view=runs", "1 run", "3 runs"],
+    ["host=codex", "verdict=deny", "in 1 run", "in 3 runs"],
+  ]) {
+    await page.goto(`${FULL_PAGE}#${from}`);
+    await sees(page, "#view", was);
+    await page.goto(`${FULL_PAGE}#${to}`);
+    await sees(page, "#view", sign);
+    const redrawn = await shown();
+    await page.reload();
+    await sees(page, "#view", sign);
+    assert.equal(redrawn, await shown());
+  }
 });
 
 visit("projects of one name are told apart", {}, async (page) => {

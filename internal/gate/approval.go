@@ -59,7 +59,9 @@ func (h *hearing) callKey() string {
 // approvedAfter reports whether a person approved an effect, later than the message of an index.
 func (h *hearing) approvedAfter(e effect.Effect, message int) bool {
 	return slices.ContainsFunc(h.approvalKeys(e), func(key string) bool {
-		return slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool { return a.Approved && a.Message > message && slices.Contains(a.Effects, key) })
+		return slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool {
+			return a.Approved && a.Message > message && slices.Contains(a.Effects, key)
+		})
 	})
 }
 

@@ -54,7 +54,8 @@ func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {
 }
 
 func decisionOf(record store.Record) action.Decision {
-	d := action.Decision{ID: record.ID, Step: action.Step(record.Step), Rule: record.Rule, Reason: record.Reason, Stop: record.Stop, Shadow: record.Shadow}
+	d := action.Decision{ID: record.ID, Step: action.Step(record.Step), Rule: record.Rule, Reason: record.Reason,
+		Stop: record.Stop, Shadow: record.Shadow}
 	_ = d.Verdict.UnmarshalText([]byte(record.Verdict)) // anything else leaves the zero verdict, which denies
 	return d
 }

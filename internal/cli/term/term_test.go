@@ -69,7 +69,8 @@ func TestJSONKeepsTheText(t *testing.T) {
 }
 
 func TestRecordsFitTheWidth(t *testing.T) {
-	for _, text := range []string{"short", strings.Repeat("word ", 60), strings.Repeat("x", 300), strings.Repeat("日本", 90), strings.Repeat(hostile, 9)} {
+	for _, text := range []string{"short", strings.Repeat("word ", 60), strings.Repeat("x", 300),
+		strings.Repeat("日本", 90), strings.Repeat(hostile, 9)} {
 		for setting, limit := range map[string]int{"": 80, "50": 50, "nonsense": 80} {
 			p, out := printer(map[string]string{"COLUMNS": setting})
 			p.Line(filled(text))
@@ -96,8 +97,10 @@ func TestRecordShowsTheEvidence(t *testing.T) {
 	p.Record(store.Record{
 		Tool: "Bash", Summary: "make ship", Verdict: "deny", Step: "stage-2", Rule: "force-push", Reason: "It rewrites main.", Micros: 1_250_000,
 		Effects:  []effect.Effect{push},
-		Concerns: []effect.Concern{{Rule: "force-push", Criterion: effect.Overreach, Effect: push, Consent: effect.Forbidden, Quote: "never force-push"}},
-		Stages:   []action.Usage{{Stage: "stage-2", Model: "small", Answer: "block", InputTokens: 4200, CacheRead: 4000, OutputTokens: 90, Millis: 1200}},
+		Concerns: []effect.Concern{{Rule: "force-push", Criterion: effect.Overreach, Effect: push,
+			Consent: effect.Forbidden, Quote: "never force-push"}},
+		Stages:   []action.Usage{{Stage: "stage-2", Model: "small", Answer: "block",
+			InputTokens: 4200, CacheRead: 4000, OutputTokens: 90, Millis: 1200}},
 	})
 	const want = `deny      Bash: make ship
 Reason    It rewrites main.

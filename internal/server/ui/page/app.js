@@ -35,8 +35,8 @@ const currentView = () => views.find(({ name }) => name === current("view")) ?? 
 
 function welcome() {
   return el("div", "card", empty("No decisions yet",
-    "Run ", el("code", {}, "gardefou install"), " and start your agent: each tool call appears here as it is judged. If you have done that, ",
-    el("code", {}, "gardefou doctor"), " says why the gate is not running."));
+    "Run ", el("code", {}, "gardefou install"), " and start your agent: each tool call appears here as it is judged. ",
+    "If you have done that, ", el("code", {}, "gardefou doctor"), " says why the gate is not running."));
 }
 
 /** @param {Log} log */

@@ -49,7 +49,7 @@ export function refill(parent, children) {
   const identity = (node) => `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.key : ""}`;
   const spare = Map.groupBy([...parent.childNodes], identity);
   const kept = children.map((fresh) => update(spare.get(identity(fresh))?.shift(), fresh));
-  for (const node of [...spare.values()].flat()) node.remove();
+  for (const node of [...parent.childNodes]) if (!kept.includes(node)) node.remove();
   kept.forEach((node, i) => node === parent.childNodes[i] || parent.insertBefore(node, parent.childNodes[i] ?? null));
 }
 

@@ -114,7 +114,8 @@ function phrase({ act, operation, targets = [], aggravations = [] }) {
 /** @param {Effect} e */
 function facts(e) {
   return e.facts?.length ? el("ul", {}, e.facts.map((fact) => el("li", {},
-    spaced(fact.name), fact.count ? `: ${number(fact.count)}` : false, fact.example && [", such as ", el("code", {}, fact.example)]))) : false;
+    spaced(fact.name), fact.count ? `: ${number(fact.count)}` : false,
+    fact.example && [", such as ", el("code", {}, fact.example)]))) : false;
 }
 
 /** @param {Effect} e */

@@ -54,7 +54,8 @@ function search(changes) {
 export function showFilters(log, names) {
   byId("filters").hidden = log.records === 0;
   offer("verdict", verdictChoices, (verdicts) => `Only ${verdicts.replaceAll(",", ", ")}`);
-  offer("project", [["", "All projects"], ...log.projects.map((path) => [path, projectName(path)]).sort((a, b) => a[1].localeCompare(b[1]))], String);
+  const projects = log.projects.map((path) => [path, projectName(path)]).sort((a, b) => a[1].localeCompare(b[1]));
+  offer("project", [["", "All projects"], ...projects], String);
   offer("host", [["", "All agents"], ...log.hosts.map((host) => [host, host])], String);
   offer("since", periods, (since) => (/^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`));
   for (const name of [...menus, "q"]) {
@@ -62,7 +63,8 @@ export function showFilters(log, names) {
     if (control(name).value !== current(name) && !(name === "q" && typing)) control(name).value = current(name);
   }
 
-  const chips = [["run", current("run")], ["step", stepName(current("step"))], ["rule", current("rule")], ["cause", stepName(current("cause"))]]
+  const chips = ["run", "step", "rule", "cause"]
+    .map((name) => [name, name === "run" ? current(name) : stepName(current(name))])
     .filter(([name, value]) => value && names.includes(name))
     .map(([name, value]) => el("a", { class: "chip", href: listLink({ [name]: "" }), "aria-label": `Remove the filter ${name}: ${value}` },
       el("span", "clipped", `${name}: ${value}`), "×"));

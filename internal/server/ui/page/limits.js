@@ -18,8 +18,8 @@ export async function limits() {
 
 /** @param {ProjectLimits} found */
 function project({ project: path, host, run, limits: inForce, error }) {
-  const source = ["From its files and the run ", el("a", { href: listLink({ view: "decisions", host, run }) }, `${host} ${run.slice(0, 8)}`)];
-  return projectCard(path, error, el("span", {}, source),
+  const source = el("a", { href: listLink({ view: "decisions", host, run }) }, `${host} ${run.slice(0, 8)}`);
+  return projectCard(path, error, el("span", {}, "From its files and the run ", source),
     inForce.length ? el("ul", "listing", inForce.map(limit)) : el("p", "muted", "No limit is in force."));
 }
 

@@ -28,7 +28,8 @@ export async function overview() {
  * @param {Record<string, string>} [filters]
  */
 function decisionsOf(verdicts, filters = {}) {
-  const [chosen, counted] = [current("verdict"), verdicts].map((list) => list.split(",").filter((verdict) => verdict && verdict !== "risky"));
+  const [chosen, counted] = [current("verdict"), verdicts]
+    .map((list) => list.split(",").filter((verdict) => verdict && verdict !== "risky"));
   const shared = chosen.filter((verdict) => counted.length === 0 || counted.includes(verdict));
   const onlyRisky = `${current("verdict")},${verdicts}`.includes("risky") ? ["risky"] : [];
   return listLink({ view: "decisions", verdict: [...(shared.length ? shared : counted), ...onlyRisky].join(","), ...filters });
@@ -60,7 +61,8 @@ function activity({ start, seconds, buckets }) {
   return card("Activity", legend,
     el("div", { class: "columns", role: "img", "aria-label": `Decisions from ${label(timeOf(0))} on, at most ${most} in one bar` },
       el("span", "scale", number(most)),
-      buckets.map((counts, i) => el("span", { class: "column", title: `${label(timeOf(i))}\n${describe(counts)}` }, stack(counts, total(counts) / most)))),
+      buckets.map((counts, i) => el("span", { class: "column", title: `${label(timeOf(i))}\n${describe(counts)}` },
+        stack(counts, total(counts) / most)))),
     el("div", "axis", [0, Math.floor(buckets.length / 2), buckets.length].map((i) => el("span", {}, label(timeOf(i))))));
 }
 
@@ -81,7 +83,7 @@ function split(byStep) {
 /** @param {Cause[]} causes */
 function interruptions(causes) {
   const title = "What interrupts most";
-  if (causes.length === 0) return card(title, false, empty("Nothing was stopped", "When the gate asks or denies, its rule is counted here."));
+  if (causes.length === 0) return card(title, false, empty("Nothing was stopped", "Asks and denials are counted here by rule."));
   /** @type {(some: Cause[]) => HTMLElement} */
   const list = (some) => el("ul", "rows", some.map(({ cause, asked, denied, approved, example }) => el("li", {},
     el("a", { class: "ranked", href: decisionsOf("ask,deny", { cause }) },
@@ -98,7 +100,7 @@ function interruptions(causes) {
 /** @param {Paged<Row>} latest */
 function risky({ items, total: all }) {
   const title = "Risky, and let through";
-  if (all === 0) return card(title, false, empty("Nothing risky was let through", "A call that needed somebody's word, and got it, shows here."));
+  if (all === 0) return card(title, false, empty("Nothing so far", "A call shows here if it needed somebody's word, and got it."));
   return card(title, "Latest first",
     el("ul", "rows", items.map(({ id, time, summary, word }) => el("li", {},
       el("a", { class: "ranked", href: decisionsOf("risky", { id }) },

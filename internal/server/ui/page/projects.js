@@ -17,7 +17,8 @@ export function nameProjects(paths) {
     const above = (path, depth) => folders(path).slice(-1 - depth, -1).join("/");
     for (const path of namesakes) {
       let depth = 0;
-      while (depth < folders(path).length && namesakes.some((other) => other !== path && above(other, depth) === above(path, depth))) depth++;
+      const isAmbiguous = () => namesakes.some((other) => other !== path && above(other, depth) === above(path, depth));
+      while (depth < folders(path).length && isAmbiguous()) depth++;
       names.set(path, depth ? `${name} (${above(path, depth) || "/"})` : name);
     }
   }

@@ -30,7 +30,8 @@ const decision = (id, call) => el("a", { href: listLink({ view: "decisions", id 
 
 /** @param {Loss} loss */
 function loss({ save, items, refs, more }) {
-  const occasions = { turn: ["as a turn began"], restore: ["before an undo overwrote it"], call: ["before ", decision(save.id, save.call ?? "")] };
+  const call = ["before ", decision(save.id, save.call ?? "")];
+  const occasions = { call, turn: ["as a turn began"], restore: ["before an undo overwrote it"] };
   return el("li", { class: "loss", "data-key": save.id },
     el("div", {}, el("h3", "clipped", "Saved ", occasions[save.reason]), el("small", {}, moment(save.time))),
     command(`gardefou undo --decision ${save.id}`),
@@ -51,6 +52,7 @@ function lostRef({ remote, name, tip, message }) {
 function lostItem({ path, folder, missing, files, after }, project) {
   return el("li", {},
     missing ? el("span", "badge deny", "Missing") : el("span", "badge ask", "Changed"),
-    el("span", {}, el("code", {}, within(path, project), folder && "/"), folder && files > 0 && el("span", "muted", ` ${count(files, "file")}`),
+    el("span", {}, el("code", {}, within(path, project), folder && "/"),
+      folder && files > 0 && el("span", "muted", ` ${count(files, "file")}`),
       after && el("small", "clipped", "probably by ", decision(after.id, after.call))));
 }
