@@ -19,6 +19,7 @@ type List struct {
 	Folder  shell.Word
 	Pattern string
 	Tracked bool // only files that git tracks
+	Bare    bool // a folder's entries come without its path
 }
 
 // Mode says what a write does to the text that is there.

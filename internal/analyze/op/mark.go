@@ -31,6 +31,12 @@ func ContentOf(path shell.Word) shell.Word {
 	return shell.Opaque(append([]shell.Mark{{Kind: MarkContent, Name: path.Text}}, path.Marks...)...)
 }
 
+// IsList reports whether a text holds nothing but paths that a listing gave.
+func IsList(text shell.Word) bool {
+	_, listed := text.Marked(MarkUnder)
+	return listed && strings.TrimSpace(strings.ReplaceAll(text.Text, shell.Hole, "")) == ""
+}
+
 // Downloaded stands for what a host answered.
 func Downloaded(host string) shell.Word {
 	return shell.Opaque(shell.Mark{Kind: MarkDownload, Name: host})

@@ -89,7 +89,11 @@ func (s Site) move(source, to file, mode op.Mode) {
 		return
 	}
 	gone := s.deletion(source, []file{source})
-	s.write(to, change{content: shell.Opaque(s.carried(source)...), mode: mode})
+	content := shell.Opaque(s.carried(source)...)
+	if _, drafted := s.drafts[source.real]; drafted && slices.Contains(content.Marks, shell.Mark{Kind: op.MarkFile, Name: to.name}) {
+		mode = op.Rewrite // it was made from the file that it replaces, as in "sort a > b && mv b a"
+	}
+	s.write(to, change{content: content, mode: mode})
 	if gone.Loses() || gone.Main().Place != effect.Scratch && !s.exists(source) && source.pattern {
 		s.note(history.KeptFile, to.real, moved)
 	}
@@ -119,6 +123,7 @@ func (s Site) link(source shell.Word, link file, mode op.Mode, hard bool) {
 func (s Site) unpack(o op.Unpack) {
 	archive, folder := s.locate(o.Archive), s.locate(o.Into)
 	s.read(archive, true)
+	s.Likely = s.Likely || s.exists(folder) && !s.isDisposable(folder) // what it overwrites there is not known
 	s.write(folder, change{mode: op.Touch})
 	host, downloaded := "", false
 	if s.Stdin != nil {

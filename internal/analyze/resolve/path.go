@@ -19,6 +19,7 @@ type file struct {
 	name        string // as a person would write it
 	place       effect.Place
 	pattern     bool // it stands for any number of files
+	listed      bool // those are files that are there
 	tracked     bool // those are files that git tracks
 	unresolved  bool // not even the folder that it is in is known
 	stream      bool // /dev/null and the like
@@ -51,19 +52,26 @@ func (s Site) resolve(word shell.Word, follow bool) file {
 		return file{name: text, unresolved: true}
 	}
 	_, f.tracked = word.Marked(op.MarkTracked)
+	f.listed = isListed(word) && op.IsList(word)
 	f.pattern = strings.ContainsAny(text, "*?")
 	return f
 }
 
 // spelledOut returns a word's text with a wildcard for what is not known, if at least its folder is known.
 func spelledOut(word shell.Word) (string, bool) {
-	if under := listedUnder(word); under != "" && word.Open && strings.HasPrefix(word.Text, shell.Hole) {
+	if under := listedUnder(word); under != "" && isListed(word) {
 		return under, true
 	}
 	if at := strings.IndexByte(word.Text, '$'); word.Open && at > 0 && !strings.Contains(word.Text[at:], "..") {
 		return word.Text[:at] + "*", true
 	}
 	return word.Text, !word.Open || word.Glob != ""
+}
+
+// isListed reports whether a word is a path that a listing gave, or one beside or below that.
+func isListed(word shell.Word) bool {
+	_, listed := word.Marked(op.MarkUnder)
+	return listed && word.Open && strings.HasPrefix(word.Text, shell.Hole) && !strings.Contains(word.Text, "..")
 }
 
 // listedUnder returns one pattern for all the paths that a word lists, or the empty string.

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -75,11 +76,11 @@ func (s Site) list(o op.List) shell.Word {
 		folder, pattern = shell.Word{Text: folder.Glob}, ""
 	}
 	f := s.locate(folder)
-	if f.unresolved {
+	if f.unresolved || o.Bare && folder.Text != "." && (f.real == "" || s.isFolder(s.locate(o.Folder))) {
 		return shell.Opaque()
 	}
-	if f.real == "" {
-		f.real = f.name
+	if s.remote != nil { // the paths are used there
+		f.real = cmp.Or(s.folder(folder), f.name)
 	} else if !f.pattern && s.Workspace.Look(f.real) == workspace.IsFile {
 		pattern = ""
 	}

@@ -59,6 +59,8 @@ func (s Site) write(f file, c change) {
 func (s Site) overwrite(e *effect.Effect, f file, c change) change {
 	before, drafted := s.drafts[f.real]
 	switch presence := s.Workspace.Look(f.real); {
+	case f.listed && f.pattern && c.mode == op.Replace && !s.isDisposable(f):
+		s.loss(e, []file{f}, false)
 	case f.pattern || drafted:
 	case presence == workspace.Missing:
 		s.note(history.MadeFile, f.real, "")

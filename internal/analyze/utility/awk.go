@@ -18,7 +18,7 @@ func awk(in op.Invocation) []op.Op {
 	files = slices.DeleteFunc(slices.Clone(files), func(w shell.Word) bool { return op.IsAssignment(w.Text) })
 	ops := awkReaches(awkTokens(program.Text))
 	if !in.Is(catalog.InPlace) {
-		return append(ops, transformed(in, files)...)
+		return append(ops, filtered(in, files)...)
 	}
 	return append(ops, each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: shell.Opaque()} })...)
 }

@@ -32,10 +32,14 @@ func find(in op.Invocation) (ops []op.Op) {
 	}
 	for _, command := range commands {
 		for _, file := range found {
-			ops = append(ops, op.Exec{Words: substituted(command, "{}", file)})
+			run := op.Within{Ops: op.One(op.Exec{Words: substituted(command, "{}", file)})}
+			if texts := shell.Texts(in.Words); slices.Contains(texts, "-execdir") || slices.Contains(texts, "-okdir") {
+				run.Dir = shell.Opaque()
+			}
+			ops = append(ops, run)
 		}
 	}
-	if len(commands) > 0 {
+	if len(commands) > 0 || whole.Has("-printf") {
 		return ops
 	}
 	return append(ops, op.Print{Text: shell.Opaque(op.Join(found).Marks...)})
@@ -154,9 +158,9 @@ func itemsOf(in op.Invocation) (items []shell.Word) {
 	if !text.Open {
 		return shell.Words(strings.Fields(text.Text)...)
 	}
-	others := slices.DeleteFunc(slices.Clone(text.Marks), func(m shell.Mark) bool { return m.Kind == op.MarkUnder })
+	others := withoutLists(text.Marks)
 	for _, mark := range text.Marks {
-		if mark.Kind == op.MarkUnder {
+		if mark.Kind == op.MarkUnder && op.IsList(text) {
 			items = append(items, shell.Opaque(append(slices.Clip(others), mark)...))
 		}
 	}

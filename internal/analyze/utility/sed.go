@@ -29,7 +29,7 @@ func sed(in op.Invocation) []op.Op {
 			return op.Write{Path: file, Mode: op.Rewrite, Old: script.removed, Content: added}
 		})...)
 	} else {
-		ops = append(ops, transformed(in, files)...)
+		ops = append(ops, filtered(in, files)...)
 	}
 	return op.One(op.Within{Likely: script.unread, Ops: ops})
 }
@@ -84,12 +84,12 @@ func (s *sedScript) address() (pattern string) {
 		switch first := s.rest[0]; {
 		case first == '/':
 			s.rest = s.rest[1:]
-			pattern = s.until("/")
+			pattern = s.pattern("/")
 			s.rest = strings.TrimLeft(s.rest, "IM")
 		case first == '\\' && len(s.rest) > 1:
 			delimiter := s.rest[1:2]
 			s.rest = s.rest[2:]
-			pattern = s.until(delimiter)
+			pattern = s.pattern(delimiter)
 		case first == '$' && s.open: // a variable, which most often holds a line's number
 			s.rest = strings.TrimLeftFunc(s.rest[1:], func(r rune) bool { return r == '_' || r >= 'A' && r != '{' && r != '}' })
 		case strings.ContainsRune("0123456789$,~+! \t\r\n;{}", rune(first)):
@@ -115,6 +115,18 @@ func (s *sedScript) until(ends string) (text string) {
 	return text
 }
 
+// pattern is until for a regular expression, in whose brackets the delimiter is an ordinary character.
+func (s *sedScript) pattern(delimiter string) string {
+	text := s.until(delimiter)
+	for s.rest != "" && strings.Count(text, "[")-strings.Count(text, `\[`) > strings.Count(text, "]")-strings.Count(text, `\]`) {
+		if !strings.Contains(s.rest, "]") || len(text) > 1<<10 {
+			break
+		}
+		text += delimiter + s.until(delimiter)
+	}
+	return text
+}
+
 func (s *sedScript) argument() shell.Word {
 	text := strings.TrimSpace(s.until("\n"))
 	return shell.Word{Text: text, Open: s.open && strings.Contains(text, "$")}
@@ -127,7 +139,7 @@ func (s *sedScript) substitute() {
 	delimiter := s.rest[:1]
 	s.rest = s.rest[1:]
 	plain := strings.NewReplacer(`\n`, "\n", `\`, "")
-	s.removed += plain.Replace(s.until(delimiter)) + "\n"
+	s.removed += plain.Replace(s.pattern(delimiter)) + "\n"
 	s.added += plain.Replace(s.until(delimiter)) + "\n"
 	if s.rest = strings.TrimLeft(s.rest, "gpiImM0123456789"); strings.HasPrefix(s.rest, "e") {
 		s.rest = strings.TrimLeft(s.rest, "egpiImM")

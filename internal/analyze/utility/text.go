@@ -80,25 +80,24 @@ func formatted(out shell.Word, format string, args []shell.Word) (_ shell.Word, 
 	}
 }
 
-// filtered reads files, or else standard input, and yields text that is made from theirs.
+// filtered reads files, or else standard input, and yields text that is made from theirs. A list of paths stays one only if
+// the rule says keeps=lines, for a program that prints whole lines of its input.
 func filtered(in op.Invocation, files []shell.Word) (ops []op.Op) {
 	for _, file := range files {
 		ops = append(ops, op.Read{Path: file, Shows: true, Filters: true})
 	}
-	if len(files) == 0 || in.Stdin != nil {
-		ops = append(ops, op.Print{Text: shell.Opaque(input(in).Marks...)})
+	if len(files) > 0 && in.Stdin == nil {
+		return ops
 	}
-	return ops
+	text := input(in)
+	if !says(in, "keeps", "lines") || !op.IsList(text) {
+		text.Marks = withoutLists(text.Marks)
+	}
+	return append(ops, op.Print{Text: shell.Opaque(text.Marks...)})
 }
 
-// transformed is filtered for a program that may print anything, so that a list of paths is that no longer.
-func transformed(in op.Invocation, files []shell.Word) []op.Op {
-	if in.Stdin != nil {
-		text := *in.Stdin
-		text.Marks = slices.DeleteFunc(slices.Clone(text.Marks), func(m shell.Mark) bool { return m.Kind == op.MarkUnder })
-		in.Stdin = &text
-	}
-	return filtered(in, files)
+func withoutLists(marks []shell.Mark) []shell.Mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m shell.Mark) bool { return m.Kind == op.MarkUnder })
 }
 
 // filesOf returns the files that a program prints or lists. Its rule may say files=none, or files=archive.
@@ -138,14 +137,19 @@ func printFiles(in op.Invocation) []op.Op {
 	})
 }
 
-// list reads a program that learns the names and sizes of files.
+// list reads a program that learns the names and sizes of files. With prints=names, it prints those of a folder's entries.
 func list(in op.Invocation) (ops []op.Op) {
 	files := filesOf(in)
 	if len(files) == 0 && in.Stdin != nil {
 		return op.One(op.Print{Text: shell.Opaque()})
 	}
 	for _, file := range orHere(files) {
-		ops = append(ops, op.Read{Path: file, Names: true}, op.List{Folder: file, Pattern: "*"})
+		ops = append(ops, op.Read{Path: file, Names: true})
+	}
+	if first := orHere(files)[0]; says(in, "prints", "names") && !slices.ContainsFunc(files, func(w shell.Word) bool {
+		return len(files) > 1 && (w.Glob == "" || w.Glob != first.Glob)
+	}) {
+		ops = append(ops, op.List{Folder: first, Pattern: "*", Bare: !in.Has("--directory")})
 	}
 	return ops
 }
@@ -181,7 +185,7 @@ func query(in op.Invocation) []op.Op {
 		filter, files = files[0], files[1:]
 	}
 	if !in.Is(catalog.InPlace) {
-		return transformed(in, files)
+		return filtered(in, files)
 	}
 	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: filter} })
 }
