@@ -29,7 +29,7 @@ func meanings() map[string]meaning {
 		"path": (*reader).path, "expand": (*reader).expand, "parent": (*reader).parent, "text": (*reader).text,
 		"temporary": (*reader).temporary, "listing": (*reader).lists, "glob": (*reader).glob, "format": (*reader).format,
 		"getenv": (*reader).getenv, "module": (*reader).module, "apply": (*reader).apply, "print": (*reader).print,
-		"member": (*reader).member,
+		"member": (*reader).member, "framework": (*reader).runsInFramework,
 
 		"read": (*reader).reads, "write": (*reader).writes, "append": (*reader).appends, "delete": (*reader).deletes,
 		"move": (*reader).moves, "copy": (*reader).copies, "open": (*reader).opens, "open-perl": (*reader).opensInPerl,

@@ -96,6 +96,19 @@ func (r *reader) runsMethod(c call) bool {
 	return r.start(c, Exec, append(words, flattened(c.positional)...))
 }
 
+// runsInFramework reads the call of a framework's command from within, where a test has the runner's own database.
+func (r *reader) runsInFramework(c call) bool {
+	words := []value{literal(c.entry.Field(0))}
+	for _, word := range flattened(c.positional) {
+		for field := range strings.FieldsSeq(word.Text) {
+			words = append(words, value{Value: Value{Text: field, Open: word.Open}})
+		}
+	}
+	r.Partial = true
+	r.did(Launches, c.method, words...)
+	return true
+}
+
 func (r *reader) moreWords(c call) bool {
 	deeds := r.lastCommand()
 	for i := range deeds {

@@ -26,7 +26,8 @@ func (r *reader) unmodelled(c call) {
 			deed.Kind = Unmodelled
 		}
 	}
-	if len(named) > 0 || kind == Destroys || deed.Host != "" {
+	first := c.callee.imported && kind != Consults && !slices.ContainsFunc(r.Deeds, func(d Deed) bool { return d.Name == deed.Name })
+	if len(named) > 0 || kind == Destroys || deed.Host != "" || first && len(r.Deeds) < maxDeeds/2 { // its body may be the project's
 		r.record(deed)
 	}
 }

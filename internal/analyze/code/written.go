@@ -158,10 +158,10 @@ func (t *translator) imported(module string) []op.Op {
 	return op.One(op.Within{File: file.Path, Step: filepath.Base(file.Path), Ops: inner.translate()})
 }
 
-// followed reads the body of a function that inline Python calls in a module of the project.
+// followed reads the body of a function that a Python script calls in a module of the project.
 func (t *translator) followed(dotted string) []op.Op {
 	at := strings.LastIndexByte(dotted, '.')
-	if t.code.File != "" || at < 0 || t.seen[dotted] || len(t.seen) > maxWritten {
+	if t.role != script || at < 0 || t.seen[dotted] || len(t.seen) > maxWritten {
 		return nil
 	}
 	t.seen[dotted] = true

@@ -50,6 +50,12 @@ func (s Site) isForTests(c op.Connection, name, stage string) bool {
 	if len(c.Subjects) > 0 {
 		return !slices.ContainsFunc(c.Subjects, func(w shell.Word) bool { return !isTestName(w.Text) })
 	}
+	if !c.Direct && name == "" && isTestName(stage) { // with no env file of the stage's own, the usual one still names the database
+		own := s.variables(shell.Word{Text: ".env." + stage})
+		if usual := s.variables(shell.Word{Text: ".env"})["DB_DATABASE"]; usual.Text != "" && len(own) == 0 {
+			return isTestName(usual.Text)
+		}
+	}
 	return isTestName(name) || isTestName(stage) || name != "" && s.startedAll(shell.Words(name))
 }
 
