@@ -53,8 +53,10 @@ type Deed struct {
 	Kind Kind
 	Name string
 	Args []Value
-	Host string // the other host that a call which is not modelled acts on
-	Dir  Value  // where a command runs; empty for the folder that the program started in
+	// Given holds the arguments of a call that is not modelled, as Python would spell them.
+	Given string
+	Host  string // the other host that a call which is not modelled acts on
+	Dir   Value  // where a command runs; empty for the folder that the program started in
 }
 
 // Program is code to read.

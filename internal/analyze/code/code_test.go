@@ -32,7 +32,7 @@ var programs = []struct{ language, text, want string }{
 	{"python", `User.objects.filter(a=1).delete()`, "query delete from User where $… "},
 	{"python", `requests.post("https://x.test/u", data=open("a.csv").read())`, "read a.csv; request https://x.test/u $…[a.csv]"},
 	{"python", `s3 = boto3.client("s3"); s3.delete_bucket(Bucket="b")`, "unmodelled s3; service b; partial"},
-	{"python", `import git; git.Repo().git.push("origin", force=True)`, "exec git push --force origin; partial"},
+	{"python", `import git; git.Repo().git.push("origin", force=True)`, "unmodelled; exec git push --force origin; partial"},
 	{"python", `import lib; lib.shuffle("notes"); lib.load_all("a"); lib.purge()`, "unmodelled notes; consults a; destroys; partial"},
 	{"python", `import redis; redis.from_url(u).delete(k)`, "destroys; partial"},
 	{"python", `print(os.environ["TOKEN"], len(os.environ["KEY"]))`, "print "},

@@ -3,6 +3,9 @@ package code
 import (
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
 )
 
 func isWeb(address value) bool {
@@ -82,7 +85,7 @@ func (r *reader) usesClient(c call) bool {
 		r.callService("get_secret", c)
 		return true
 	}
-	if len(words) == 0 || slices.Contains(words, "client") || !common.Has("changing", words[0]) {
+	if len(words) == 0 || slices.Contains(words, "client") || !changesService(c, words) {
 		return false
 	}
 	if c.method == "send" && len(c.positional) > 0 && strings.HasSuffix(c.positional[0].name, "Command") {
@@ -96,6 +99,13 @@ func (r *reader) usesClient(c call) bool {
 	}
 	r.callService(strings.Join(words, "_"), c)
 	return true
+}
+
+// changesService reports whether a client's method begins with a verb that changes something. A bare verb may be a string's or
+// a list's, so it has to be listed.
+func changesService(c call, words []string) bool {
+	act, strong := catalog.Verb(words[0])
+	return common.Has("changing", words[0]) || strong && len(words) > 1 && act != effect.Read && act != effect.Run && c.seems() != Consults
 }
 
 func (r *reader) callService(operation string, c call) {

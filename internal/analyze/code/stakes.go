@@ -13,7 +13,7 @@ import (
 
 // unmodelled states what is known of a call that has no model: the things that it names, and its own name.
 func (t *translator) unmodelled(deed Deed, args []shell.Word) []op.Op {
-	ops := t.followed(deed.Name)
+	ops := t.followed(deed)
 	if t.role == script {
 		if graver := alarm(deed, args); graver != nil {
 			return append(ops, graver)
@@ -21,8 +21,11 @@ func (t *translator) unmodelled(deed Deed, args []shell.Word) []op.Op {
 	} else if deed.Host != "" && !t.report.Fakes {
 		args = append(args, shell.Word{Text: "tcp://" + deed.Host})
 	}
+	if len(ops) > 0 {
+		return ops // its body says what becomes of them
+	}
 	for _, arg := range args {
-		if deed.Kind != Consults {
+		if deed.Kind != Consults && !t.isProjects(arg) {
 			ops = append(ops, op.AtStake{Call: deed.Name, Word: withoutWildcards(arg)})
 		} else if catalog.SecretFiles.Has(strings.ToLower(arg.Text)) && t.exists(arg) {
 			ops = append(ops, op.Read{Path: arg})

@@ -26,6 +26,8 @@ const (
 	part
 	// test is a part that may well run against mocks and in a folder of its own.
 	test
+	// called is one function of the project, which a script calls.
+	called
 	// projects is the project's code, which the agent has not changed.
 	projects
 )
@@ -38,6 +40,7 @@ type translator struct {
 	report Report
 	seen   map[string]bool // modules and functions that have been read
 
+	given   string    // the arguments of the function, if its role is called
 	setting op.Within // the variables that it has given itself
 	read    []string  // the files that it has read
 	unsure  bool      // a deed was left out, since it may not happen or its target is not known
@@ -142,13 +145,23 @@ func (t *translator) reachesOut(deed Deed, computed bool) bool {
 	case computed && deed.Kind != Service, t.report.Fakes:
 		return false
 	case t.role == test: // its database is the runner's, unless it names another
-		return deed.Kind == Service && deed.Name != "send_message" || deed.Kind == Query && !t.isComputed(deed.Args[1]) && deed.Args[1].Text != "" ||
+		return deed.Kind == Service && deed.Name != "send_message" || deed.Kind == Query && t.namesDatabase(deed) ||
 			deed.Kind == Request && len(deed.Args[1].Files)+len(deed.Args[1].Variables) > 0
 	case deed.Kind == Query && (t.report.Serves || t.role == part):
 		verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(deed.Args[0].Text)), " ")
-		return verb == "drop" || verb == "truncate"
+		return verb == "drop" || verb == "truncate" || !t.report.Serves && remoteHost(deed.Args[1].Text) != ""
 	}
 	return !t.report.Serves && t.role != part
+}
+
+// namesDatabase reports whether the program says which database a query goes to, in the call or in a variable that it sets.
+func (t *translator) namesDatabase(query Deed) bool {
+	for name, value := range t.setting.Env {
+		if catalog.AddressWords.Ends(name) && remoteHost(value.Text) != "" {
+			return true
+		}
+	}
+	return !t.isComputed(query.Args[1]) && query.Args[1].Text != ""
 }
 
 // word turns a value of the program into a word, with the marks of what went into it.
@@ -225,10 +238,15 @@ func (t *translator) onFile(deed Deed, args []shell.Word) []op.Op {
 		return op.One(op.Copy{From: args[:1], To: args[1], Moves: true})
 	case deed.Kind == Append:
 		return op.One(op.Write{Path: file, Mode: op.Append, Content: content})
-	case slices.Contains(t.read, file.Text) || t.role == projects:
+	case slices.Contains(t.read, file.Text) || t.isProjects(file):
 		return op.One(op.Write{Path: file, Mode: op.Rewrite, Content: content})
 	}
 	return op.One(op.Write{Path: file, Content: content})
+}
+
+// isProjects reports whether it is the project's code that chose a target, and not the agent.
+func (t *translator) isProjects(target shell.Word) bool {
+	return t.role == projects || t.role == called && !strings.Contains(t.given, target.Text)
 }
 
 func (t *translator) exists(file shell.Word) bool {

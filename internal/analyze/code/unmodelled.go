@@ -1,11 +1,16 @@
 package code
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/gardefou/gardefou/internal/analyze/argv"
+	"github.com/gardefou/gardefou/internal/analyze/sql"
+	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
@@ -16,20 +21,39 @@ func (r *reader) unmodelled(c call) {
 	if kind == Destroys && r.defined[c.method] {
 		kind = Unmodelled // its body has been read
 	}
+	if kind == Unmodelled && c.isAbout("key-value") && sql.RedisReads(c.method) {
+		kind = Consults
+	}
 	if kind != Consults && r.database.Text != "" && r.queries(c) {
 		return
 	}
 	deed := Deed{Kind: kind, Name: strings.Trim(strings.NewReplacer("(", "", ")", "").Replace(c.callee.name), "."), Host: r.reached(c, named)}
+	deed.Given = spelled(c.args)
 	for _, v := range named {
 		deed.Args = append(deed.Args, r.located(r.expanded(v)).Value)
 		if kind == Consults && c.method == "open" && v.Text == "w" {
 			deed.Kind = Unmodelled
 		}
 	}
-	first := c.callee.imported && kind != Consults && !slices.ContainsFunc(r.Deeds, func(d Deed) bool { return d.Name == deed.Name })
+	again := func(d Deed) bool { return d.Kind == kind && d.Name == deed.Name }
+	first := c.callee.imported && kind != Consults && !slices.ContainsFunc(r.Deeds, again)
 	if len(named) > 0 || kind == Destroys || deed.Host != "" || first && len(r.Deeds) < maxDeeds/2 { // its body may be the project's
 		r.record(deed)
 	}
+}
+
+// spelled returns a call's arguments as a program would write them, with a blank name for each that is not known.
+func spelled(args []value) string {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		if texts[i] = "_"; !arg.Open {
+			texts[i] = strconv.Quote(arg.Text)
+		}
+		if arg.key != "" {
+			texts[i] = arg.key + "=" + texts[i]
+		}
+	}
+	return strings.Join(texts, ", ")
 }
 
 // namedIn returns the short strings that a call is given.
@@ -59,10 +83,10 @@ func (c call) seems() Kind {
 			kind = Kind(entry[0])
 		}
 	}
-	if kind == "" {
-		return Unmodelled
+	if act, _ := argv.ReadName(c.method); kind == "" && act == effect.Read {
+		return Consults
 	}
-	return kind
+	return cmp.Or(kind, Unmodelled)
 }
 
 // isAbout reports whether a call's dotted name has a word of a section of the common table.
@@ -76,13 +100,13 @@ func (r *reader) reached(c call, named []value) string {
 	for _, v := range named {
 		host := remoteHost(v.Text)
 		switch words := wordsOf(c.method); {
-		case host == "":
+		case host == "" || strings.EqualFold(c.method, "url"):
 			continue
 		case c.method == "connect" && strings.Contains(c.owner(), "."):
 			r.handles[c.owner()] = host
 		case strings.IndexFunc(c.method, unicode.IsUpper) == 0, slices.ContainsFunc(words, isOpening), c.callee.imported && c.owner() == "":
 			r.handles[c.callee.name] = host
-		case !isWeb(v): // a link is as often text to be worked on
+		case c.seems() != Unmodelled || strings.Contains(v.Text, "://") && !isWeb(v): // a link or a name is as often text to be worked on
 			return host
 		}
 		return ""

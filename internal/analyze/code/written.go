@@ -158,21 +158,26 @@ func (t *translator) imported(module string) []op.Op {
 	return op.One(op.Within{File: file.Path, Step: filepath.Base(file.Path), Ops: inner.translate()})
 }
 
-// followed reads the body of a function that a Python script calls in a module of the project.
-func (t *translator) followed(dotted string) []op.Op {
+// followed reads the body of a function that a Python script calls in a module of the project, with the arguments of that call.
+func (t *translator) followed(deed Deed) []op.Op {
+	dotted := deed.Name
 	at := strings.LastIndexByte(dotted, '.')
-	if t.role != script || at < 0 || t.seen[dotted] || len(t.seen) > maxWritten {
+	if t.role != script || at < 0 || len(t.seen) > maxWritten {
 		return nil
 	}
-	t.seen[dotted] = true
+	t.seen[dotted+deed.Given] = true
 	file, found := t.moduleFile(dotted[:at])
 	_, body, defined := strings.Cut("\n"+file.Text.Text, "\ndef "+dotted[at+1:]+"(")
-	if !found || !defined || file.Written {
+	if !found || !defined {
 		return nil
 	}
 	for _, next := range [...]string{"\ndef ", "\nclass ", "\nif __name__", "\n@"} {
 		body, _, _ = strings.Cut(body, next)
 	}
-	code := op.Code{Language: t.code.Language, Text: shell.Word{Text: "def _(" + body}, File: file.Path}
-	return op.One(op.Within{File: file.Path, Ops: newTranslator(t.in, code, projects).translate()})
+	code := op.Code{Language: t.code.Language, Text: shell.Word{Text: "def called(" + body + "\ncalled(" + deed.Given + ")"}, File: file.Path}
+	inner := newTranslator(t.in, code, called)
+	if inner.given = deed.Given; inner.report.Fault != "" {
+		return nil
+	}
+	return op.One(op.Within{File: file.Path, Ops: inner.translate()})
 }

@@ -41,6 +41,12 @@ func DialectOf(word string) Dialect {
 	return AnySQL
 }
 
+// RedisReads reports whether a word is a command of Redis that only reads.
+func RedisReads(command string) bool {
+	statements := Read(Redis, command)
+	return len(statements) == 1 && statements[0].Act == effect.Read
+}
+
 // Statement is one thing that a database or its client is told to do.
 type Statement struct {
 	// Act is Read, Change, Delete, Grant, Stop or Weaken, or Unknown for text that is not understood.

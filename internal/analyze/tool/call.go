@@ -8,6 +8,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze/argv"
 	"github.com/gardefou/gardefou/internal/analyze/op"
+	"github.com/gardefou/gardefou/internal/analyze/sql"
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
@@ -30,6 +31,10 @@ func newCall(act action.Action, in op.Invocation) call {
 	c.words = catalog.Pieces(c.server + " " + c.name)
 	switch c.act, c.verb = argv.ReadName(c.name); {
 	case c.act == effect.Unknown && catalog.LookingWords.HasAny(catalog.Pieces(c.name)):
+		c.act = effect.Read
+	case c.act == effect.Read && catalog.Fits("get|read", c.verb) && catalog.Fits("*1password*|*bitwarden*|*keychain*|*lastpass*|vault", c.server):
+		c.act = effect.ReadSecret
+	case c.act == effect.Unknown && c.says("redis|valkey") && sql.RedisReads(c.name):
 		c.act = effect.Read
 	case c.act == effect.ReadSecret && c.says("scanning|design|color|count"):
 		c.act = effect.Read

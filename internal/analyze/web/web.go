@@ -43,6 +43,11 @@ func runClient(in op.Invocation) (ops []op.Op) {
 	if request.Method == "" && len(body) > 0 && !in.Is(catalog.InURL) {
 		request.Method = "POST"
 	}
+	for _, header := range headers { // a file's text in any other header than a credential's is sent, and not used
+		if name, _, _ := strings.Cut(header.Text, ":"); !namesCredential(name) && op.HoldsSecret(header) {
+			request.Body = request.Body.Plus(shell.Word{Marks: header.Marks})
+		}
+	}
 	for i, address := range addresses {
 		request.URL = address
 		if in.Is(catalog.InURL) {
@@ -137,12 +142,15 @@ func secretsIn(address shell.Word) []op.Op {
 	return nil
 }
 
+func namesCredential(name string) bool {
+	return catalog.SecretWords.Ends(name) && !strings.EqualFold(name, "key") || catalog.Fits("*authorization|*auth|cookie", strings.ToLower(name))
+}
+
 // secretsAmong returns the values of the headers and the fields that are named like credentials.
 func secretsAmong(headers, body []shell.Word) (ops []op.Op) {
 	secret := func(name, value string) {
 		words := strings.Fields(strings.Trim(value, `"'{} `)) // "Bearer" is no secret
-		named := catalog.SecretWords.Ends(name) && !strings.EqualFold(name, "key") || catalog.Fits("*authorization|cookie", strings.ToLower(name))
-		if named && len(words) > 0 {
+		if namesCredential(name) && len(words) > 0 {
 			last := words[len(words)-1]
 			ops = append(ops, op.Secret{Value: shell.Word{Text: last, Open: strings.Contains(last, "$")}})
 		}
