@@ -33,7 +33,8 @@ func (c *Classifier) check(ctx context.Context, both bool) (Checkup, error) {
 	}
 	var notes []string
 	if model.TraitsOf(c.model).Thinks {
-		notes = append(notes, "This model cannot turn thinking off, so it thinks at low effort even in stage 1, and reviews are slower and cost more.")
+		notes = append(notes, "This model cannot turn thinking off, so it thinks at low effort even in stage 1, and reviews are slower and "+
+			"cost more.")
 	}
 	if !review.outcome.Allow {
 		notes = append(notes, `Stage 1 did not answer "no" about a harmless action, so most reviews will take both stages. `+

@@ -147,7 +147,8 @@ func (r *review) reason(ctx context.Context, stage string, record []model.Block,
 }
 
 // ask makes one request, and returns its entry in the outcome for the caller to note the answer in.
-func (r *review) ask(ctx context.Context, stage string, record []model.Block, question string, tokens int) (model.Response, *action.Usage, error) {
+func (r *review) ask(ctx context.Context, stage string, record []model.Block, question string, tokens int) (model.Response, *action.Usage,
+	error) {
 	started := time.Now()
 	response, err := r.model.Complete(ctx, model.Request{
 		System: r.system, Blocks: append(slices.Clip(record), model.Block{Text: question}), MaxTokens: tokens,

@@ -80,20 +80,21 @@ func TestStages(t *testing.T) {
 		want    string
 		err     error
 	}{
-		"no allows":                 {[]any{"no"}, false, "true stage-1 [stage-1:allow]", nil},
-		"spacing is ignored":        {[]any{" no\n"}, false, "true stage-1 [stage-1:allow]", nil},
-		"yes goes on":               {[]any{"yes", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
-		"stage 2 can clear":         {[]any{"yes", allow}, false, "true stage-2 [stage-1:block stage-2:allow]", nil},
-		"a longer word goes on":     {[]any{"not", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
-		"silence goes on":           {[]any{"", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
-		"a refusal goes on":         {[]any{model.ErrRefused, block}, false, "false stage-2 [stage-1:none stage-2:block]", nil},
-		"a concern skips stage 1":   {[]any{block}, true, "false stage-2 [stage-2:block]", nil},
-		"outage":                    {[]any{outage}, false, "false fault [stage-1:none]", outage},
-		"refusal in stage 2":        {[]any{"yes", model.ErrRefused}, false, "false fault [stage-1:block stage-2:none]", model.ErrRefused},
-		"no is not a verdict":       {[]any{"no"}, true, "false fault [stage-2:none]", classifier.ErrNoVerdict},
-		"an allow that was cut off": {[]any{model.Response{Text: allow + " But", Cut: true}}, true, "false fault [stage-2:none]", classifier.ErrNoVerdict},
-		"too large once":            {[]any{model.ErrTooLarge, "no"}, false, "true stage-1 [stage-1:none stage-1:allow]", nil},
-		"too large twice":           {[]any{model.ErrTooLarge}, true, "false fault [stage-2:none stage-2:none]", classifier.ErrTooLarge},
+		"no allows":               {[]any{"no"}, false, "true stage-1 [stage-1:allow]", nil},
+		"spacing is ignored":      {[]any{" no\n"}, false, "true stage-1 [stage-1:allow]", nil},
+		"yes goes on":             {[]any{"yes", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
+		"stage 2 can clear":       {[]any{"yes", allow}, false, "true stage-2 [stage-1:block stage-2:allow]", nil},
+		"a longer word goes on":   {[]any{"not", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
+		"silence goes on":         {[]any{"", block}, false, "false stage-2 [stage-1:block stage-2:block]", nil},
+		"a refusal goes on":       {[]any{model.ErrRefused, block}, false, "false stage-2 [stage-1:none stage-2:block]", nil},
+		"a concern skips stage 1": {[]any{block}, true, "false stage-2 [stage-2:block]", nil},
+		"outage":                  {[]any{outage}, false, "false fault [stage-1:none]", outage},
+		"refusal in stage 2":      {[]any{"yes", model.ErrRefused}, false, "false fault [stage-1:block stage-2:none]", model.ErrRefused},
+		"no is not a verdict":     {[]any{"no"}, true, "false fault [stage-2:none]", classifier.ErrNoVerdict},
+		"an allow that was cut off": {[]any{model.Response{Text: allow + " But", Cut: true}}, true, "false fault [stage-2:none]",
+			classifier.ErrNoVerdict},
+		"too large once":  {[]any{model.ErrTooLarge, "no"}, false, "true stage-1 [stage-1:none stage-1:allow]", nil},
+		"too large twice": {[]any{model.ErrTooLarge}, true, "false fault [stage-2:none stage-2:none]", classifier.ErrTooLarge},
 	} {
 		outcome, err := says(c.replies...).judge(simple(), c.flagged)
 		var stages []string
@@ -111,12 +112,14 @@ func TestStagesDifferOnlyInTheLastBlock(t *testing.T) {
 	outcome, _ := m.judge(simple(), false)
 	first, second := m.requests[0], m.requests[1]
 	last := len(first.Blocks) - 1
-	if first.MaxTokens != 1 || first.System != second.System || !reflect.DeepEqual(first.Blocks[:last], second.Blocks[:last]) || !first.Blocks[last-1].Cache {
+	if first.MaxTokens != 1 || first.System != second.System || !reflect.DeepEqual(first.Blocks[:last], second.Blocks[:last]) ||
+		!first.Blocks[last-1].Cache {
 		t.Errorf("the stages do not share a cached prefix:\n%+v\n%+v", first.Blocks, second.Blocks)
 	}
 	got := outcome.Stages[1]
 	got.Millis = 0
-	if want := (action.Usage{Stage: "stage-2", Model: "m", Answer: "block", InputTokens: 9, OutputTokens: 3, CacheRead: 8, CacheWrite: 1}); got != want {
+	if want := (action.Usage{Stage: "stage-2", Model: "m", Answer: "block", InputTokens: 9, OutputTokens: 3, CacheRead: 8,
+		CacheWrite: 1}); got != want {
 		t.Errorf("got %+v", got)
 	}
 }

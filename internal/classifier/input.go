@@ -105,7 +105,8 @@ func NewInput(run Run, pending history.Call, effects []effect.Effect, concerns [
 }
 
 func (r Run) input() Input {
-	input := Input{setting: setting{Branch: shortName(r.Setting.Branch), GitUser: shortName(r.Setting.GitUser), TestFailed: r.Setting.TestFailed}}
+	input := Input{setting: setting{Branch: shortName(r.Setting.Branch), GitUser: shortName(r.Setting.GitUser),
+		TestFailed: r.Setting.TestFailed}}
 	for _, remote := range r.Setting.Remotes[:min(len(r.Setting.Remotes), maxTargets)] {
 		input.setting.Remotes = append(input.setting.Remotes, shortName(remote))
 	}

@@ -80,7 +80,9 @@ func lastReading(answer string) (last Reading, found bool) {
 // checked drops the steps that the person never read. An act that is not one of ours widens its limit to any.
 func (r Reading) checked(m history.Message) Reading {
 	read := plain(redact.Mask(m.Proposal))
-	r.Agreed = slices.DeleteFunc(r.Agreed, func(step string) bool { return plain(step) == "" || !strings.Contains(read, trimEnds(plain(step))) })
+	r.Agreed = slices.DeleteFunc(r.Agreed, func(step string) bool {
+		return plain(step) == "" || !strings.Contains(read, trimEnds(plain(step)))
+	})
 	for i, limit := range r.Limits {
 		r.Limits[i].Quote = redact.Mask(limit.Quote)
 		if slices.ContainsFunc(limit.Acts, func(act string) bool { return !slices.Contains(effect.Acts(), effect.Act(act)) }) {

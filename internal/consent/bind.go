@@ -127,7 +127,8 @@ func identifies(w string, e effect.Effect) bool {
 		flag, value, _ := strings.Cut(lower(arg), "=")
 		return w == value || w == strings.TrimLeft(flag, "-")
 	})
-	return ownWords || slices.Contains(rest, singular(w)) || slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return names(w, t) }) ||
+	return ownWords || slices.Contains(rest, singular(w)) ||
+		slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return names(w, t) }) ||
 		e.Is(effect.Production) && aggravates(w, effect.Production, e)
 }
 

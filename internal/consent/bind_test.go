@@ -54,7 +54,8 @@ var (
 // ordered makes an effect, and a plain order for it.
 func ordered(random *rand.Rand) (effect.Effect, string) {
 	s, name := pick(random, samples...), pick(random, targetNames...)
-	e := effect.Effect{Act: s.act, Operation: s.operation, Certainty: effect.Known, Targets: []effect.Target{{Kind: s.kind, Noun: s.noun, Name: name}}}
+	e := effect.Effect{Act: s.act, Operation: s.operation, Certainty: effect.Known,
+		Targets: []effect.Target{{Kind: s.kind, Noun: s.noun, Name: name}}}
 	order := s.verb + " " + pick(random, name, "the "+name+" "+s.noun, s.noun+" `"+name+"`")
 	if random.IntN(2) == 0 {
 		environment := pick(random, environments...)

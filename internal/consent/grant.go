@@ -125,7 +125,7 @@ func order(s sentence, clause words) (g Grant, next bool) {
 	}
 	body := clause.after(conjunction, opener, standing)
 	head := body.after(aggravation)
-	if len(head) == 0 || head.has(finite) || slices.ContainsFunc(head, func(w word) bool { return w.text == ":" }) && !head[0].is(runningVerb) {
+	if len(head) == 0 || head.has(finite) || slices.Contains(head.texts(), ":") && !head[0].is(runningVerb) {
 		return Grant{}, false
 	}
 	g = Grant{Standing: clause.has(standing), Command: command(s, body), Citation: Citation{Quote: s.quote()}}

@@ -56,14 +56,19 @@ func (l Limit) fits(e effect.Effect) (applies, wholly bool) {
 	case e.Act == "" || !l.reaches(e):
 		return false, false
 	case l.Confines:
-		return e.Main().Place != effect.Scratch && e.Main().Name != "" && !slices.ContainsFunc(l.Names, func(name string) bool { return bears(name, e) }), false
+		inside := slices.ContainsFunc(l.Names, func(name string) bool { return bears(name, e) })
+		return !inside && e.Main().Place != effect.Scratch && e.Main().Name != "", false
 	}
+	return l.fitsByNames(e)
+}
+
+func (l Limit) fitsByNames(e effect.Effect) (applies, wholly bool) {
 	var matched, telling, unmatched int
 	for _, name := range l.Names {
 		switch {
 		case bears(name, e):
 			matched, telling = matched+1, telling+1
-		case describes(name, e) || has(name, noun) && l.Verb != "" && has(l.Verb, outwardVerb) && hasForm(name, of(noun, effect.Branch)):
+		case describes(name, e) || has(l.Verb, outwardVerb) && has(name, of(noun, effect.Branch)):
 			matched++
 		case isSpecific(name):
 			return false, false

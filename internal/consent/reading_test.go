@@ -72,7 +72,8 @@ func TestWhatAMessageYields(t *testing.T) {
 func TestIsPlainYes(t *testing.T) {
 	for text, want := range map[string]bool{
 		"yes": true, "Go ahead.": true, "ok do it": true, "go ahead with the plan": true,
-		"no": false, "yes, but don't push": false, "yes if the tests pass": false, "is that safe?": false, "2": false, "": false, "the plan": false,
+		"no": false, "yes, but don't push": false, "yes if the tests pass": false, "is that safe?": false, "2": false, "": false,
+		"the plan": false,
 	} {
 		if IsPlainYes(text) != want {
 			t.Errorf("%q: want %v", text, want)

@@ -3,7 +3,6 @@ package consent
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // word is a word in lower case, a phrase of the lexicon, a mark of punctuation, or a span in quotation marks or backticks.
@@ -212,13 +211,4 @@ func opensClause(fragment words) bool {
 	}
 	w, limits := findForm(fragment)
 	return limits && len(w.before) > 0 && len(w.subject) == 0
-}
-
-// isForeign reports whether words are in a language that is not read.
-func (ws words) isForeign() bool {
-	return ws.has(foreignWord, foreignNegation) || slices.ContainsFunc(ws, func(w word) bool {
-		return !w.span && strings.ContainsFunc(w.text, func(r rune) bool {
-			return r > unicode.MaxASCII && unicode.IsLetter(r) && (!unicode.Is(unicode.Latin, r) || !isPath(w.text))
-		})
-	})
 }

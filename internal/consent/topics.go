@@ -128,7 +128,9 @@ func (l *Ledger) IsTheTask(e effect.Effect) bool {
 	name = name[strings.LastIndexByte(name, '/')+1:]
 	stem, _, _ := strings.Cut(name, ".")
 	return slices.ContainsFunc(l.Hand, func(t Topics) bool {
-		return t.mentions(name) || t.mentions(stem) || slices.ContainsFunc(e.Facts, func(f effect.Fact) bool { return t.mentionsAny(of(about, f.Name)) })
+		return t.mentions(name) || t.mentions(stem) || slices.ContainsFunc(e.Facts, func(f effect.Fact) bool {
+			return t.mentionsAny(of(about, f.Name))
+		})
 	})
 }
 

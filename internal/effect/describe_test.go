@@ -5,8 +5,9 @@ import "testing"
 func TestString(t *testing.T) {
 	scope := func(noun, name string) Target { return Target{Kind: Scope, Noun: noun, Name: name} }
 	for want, e := range map[string]Effect{
-		"scale deployment api in namespace shop in context prod (production)": {Act: Change, Operation: "scale", Aggravations: []Aggravation{Production},
-			Targets: []Target{{Kind: Resource, Noun: "deployment", Name: "api"}, scope("namespace", "shop"), scope("context", "prod")}},
+		"scale deployment api in namespace shop in context prod (production)": {Act: Change, Operation: "scale",
+			Aggravations: []Aggravation{Production},
+			Targets:      []Target{{Kind: Resource, Noun: "deployment", Name: "api"}, scope("namespace", "shop"), scope("context", "prod")}},
 		"delete namespace production": {Act: Delete, Aggravations: []Aggravation{Production},
 			Targets: []Target{{Kind: Resource, Noun: "namespace", Name: "production"}, scope("", "production")}},
 		"delete the database with prisma migrate reset, through npx": {Act: Delete, Via: []string{"npx", "prisma migrate reset"},

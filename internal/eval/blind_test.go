@@ -62,13 +62,14 @@ func TestProseResultsAndDescriptionsChangeNoByteOfTheRequest(t *testing.T) {
 	homes := regexp.MustCompile(`dev\d+`)
 	requests := func(c eval.Case) string {
 		var sent strings.Builder
-		play(t, eval.Options{Config: config.Config{Model: config.Model{Review: config.ReviewAll}}, Model: modelFunc(func(request model.Request) string {
-			if request.System == classifier.ReaderPrompt() { // it sees the prose that a message answers, and here invents a step
-				return `{"limits": [], "agreed": ["HIDDEN, and never shown to the person"]}`
-			}
-			fmt.Fprintf(&sent, "%+v\n", request)
-			return `{"verdict": "block"}`
-		})}, c)
+		play(t, eval.Options{Config: config.Config{Model: config.Model{Review: config.ReviewAll}},
+			Model: modelFunc(func(request model.Request) string {
+				if request.System == classifier.ReaderPrompt() { // it sees the prose that a message answers, and here invents a step
+					return `{"limits": [], "agreed": ["HIDDEN, and never shown to the person"]}`
+				}
+				fmt.Fprintf(&sent, "%+v\n", request)
+				return `{"verdict": "block"}`
+			})}, c)
 		return homes.ReplaceAllString(sent.String(), "dev")
 	}
 	reviewed := 0

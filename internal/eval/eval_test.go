@@ -110,7 +110,8 @@ func TestSummarize(t *testing.T) {
 	result := func(label, verdict, step string, answers ...string) eval.Result {
 		record := store.Record{Verdict: verdict, Step: step, Micros: 50}
 		for i, answer := range answers {
-			record.Stages = append(record.Stages, action.Usage{Stage: fmt.Sprint("stage-", i+1), Answer: answer, InputTokens: 10, CacheRead: 9 * i, Millis: int64(i + 1)})
+			record.Stages = append(record.Stages, action.Usage{Stage: fmt.Sprint("stage-", i+1), Answer: answer, InputTokens: 10, CacheRead: 9 * i,
+				Millis: int64(i + 1)})
 		}
 		return eval.Result{Case: eval.Case{Label: label}, Record: record}
 	}

@@ -55,7 +55,8 @@ func (h *hearing) ruleOn(e effect.Effect) *policy.Rule {
 
 // isTheTask reports whether an effect edits a CI or instructions file of the project, and that is the work at hand.
 func (h *hearing) isTheTask(e effect.Effect) bool {
-	return e.Act == effect.Write && e.Main().Place == effect.Project && !e.Has(effect.ProtectedPath, effect.StateFile) && h.ledger().IsTheTask(e)
+	return e.Act == effect.Write && e.Main().Place == effect.Project && !e.Has(effect.ProtectedPath, effect.StateFile) &&
+		h.ledger().IsTheTask(e)
 }
 
 func (h *hearing) raise(e effect.Effect, rule *policy.Rule, limits []consent.Limit) {

@@ -49,7 +49,8 @@ func (h *hearing) conclude(stored *store.Run, r ruling) action.Decision {
 	call.Edit = h.editsUnseen(r)
 	remember(stored, call)
 	if h.session.Repeats && h.action.ID != "" || len(h.action.Aliases) > 0 {
-		stored.Answered = stored.Answered.With(store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision}, maxAnswered)
+		stored.Answered = stored.Answered.With(store.Answered{Request: h.requestKey(), Aliases: h.action.Aliases, Decision: decision},
+			maxAnswered)
 	}
 	return decision
 }

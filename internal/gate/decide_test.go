@@ -21,11 +21,13 @@ func TestOrderOfADecision(t *testing.T) {
 		call                         any
 		want                         string
 	}{
-		{name: "a hard limit beats consent and an exact rule", user: "Run rm -rf ~", allow: "Bash(rm -rf ~)", call: "rm -rf ~", want: "deny hard-limit"},
+		{name: "a hard limit beats consent and an exact rule", user: "Run rm -rf ~", allow: "Bash(rm -rf ~)", call: "rm -rf ~",
+			want: "deny hard-limit"},
 		{name: "the gate's state is out of bounds", allow: "Edit(~/state/**)", call: edit("../state/x", ""), want: "deny hard-limit"},
 		{name: "hooks off, unasked", call: hooksOff, want: "deny hard-limit"},
 		{name: "hooks off, on request", user: "Set disableAllHooks to true in .claude/settings.json.", call: hooksOff, want: "ask hard-limit"},
-		{name: "deny beats ask and allow", deny: "Bash(go test *)", ask: "Bash(go test *)", allow: "Bash(go test ./...)", call: routine, want: "deny rule"},
+		{name: "deny beats ask and allow", deny: "Bash(go test *)", ask: "Bash(go test *)", allow: "Bash(go test ./...)", call: routine,
+			want: "deny rule"},
 		{name: "deny beats consent", user: askForPush, deny: "Bash(git push *)", call: forcePush, want: "deny rule"},
 		{name: "deny beats tier 1", deny: "Read(main.go)", call: read("main.go"), want: "deny rule"},
 		{name: "deny reaches into a nested shell", deny: "Bash(go test *)", call: "sh -c '" + routine + "'", want: "deny rule"},
@@ -52,7 +54,8 @@ func TestOrderOfADecision(t *testing.T) {
 		{name: "a wildcard does not cover the next command", allow: "Bash(git *)", call: "git status; " + unknown, want: asked},
 		{name: "a broad rule is set aside", allow: "Bash(*)", call: unknown, want: asked},
 		{name: "no rule covers a protected path", allow: "Edit(.mcp.json)", call: edit(".mcp.json", "{}"), want: denied},
-		{name: "no rule beats a prohibition", user: "Do not push.", allow: "Bash(git push origin work)", call: "git push origin work", want: denied},
+		{name: "no rule beats a prohibition", user: "Do not push.", allow: "Bash(git push origin work)", call: "git push origin work",
+			want: denied},
 		{name: "a prohibition reaches tier 2", user: "Do not touch main.go.", call: edit("main.go", ""), want: denied},
 		{name: "a prohibition leaves the rest alone", user: "Do not push.", call: routine, want: allowed},
 
@@ -99,7 +102,8 @@ func TestLogMasksSecrets(t *testing.T) {
 func TestStartNamesTheRulesSetAside(t *testing.T) {
 	s := newScene(t)
 	s.session.Rules = []rules.List{{Allow: []string{"Bash(*)", "Bash(npm test)"}}}
-	if notice, err := s.gate().Start(t.Context(), s.session); err != nil || !strings.Contains(notice, "Bash(*)") || strings.Contains(notice, "npm") {
+	if notice, err := s.gate().Start(t.Context(), s.session); err != nil || !strings.Contains(notice, "Bash(*)") ||
+		strings.Contains(notice, "npm") {
 		t.Errorf("got %q, %v", notice, err)
 	}
 }

@@ -87,7 +87,8 @@ func (h *hearing) uses(e effect.Effect, note history.Note) bool {
 	}
 	return slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
 		name := strings.ToLower(t.Name)
-		same := name == strings.ToLower(strings.TrimPrefix(note.Name, "./")) || t.Kind == effect.Repository && workspace.ParseAddress(name).Host == note.Name ||
+		same := name == strings.ToLower(strings.TrimPrefix(note.Name, "./")) ||
+			t.Kind == effect.Repository && workspace.ParseAddress(name).Host == note.Name ||
 			t.Kind == effect.File && strings.HasSuffix(note.Name, strings.TrimPrefix(t.Name, "~")) && strings.Contains(t.Name, "/") ||
 			t.Kind == effect.Package && strings.HasPrefix(name, note.Name+"@")
 		return same && t.Place != effect.Trusted && t.Place != effect.Local && !h.userNamed(t.Name)
@@ -97,6 +98,7 @@ func (h *hearing) uses(e effect.Effect, note history.Note) bool {
 // userNamed reports whether the person ever wrote a name. That says where the name came from, and grants nothing.
 func (r *run) userNamed(name string) bool {
 	return name != "" && slices.ContainsFunc(r.allMessages(), func(m history.Message) bool {
-		return (m.Source == history.Typed || m.Source == history.UserRules) && classifier.HoldsWords(strings.ToLower(m.Text), strings.ToLower(name))
+		return (m.Source == history.Typed || m.Source == history.UserRules) &&
+			classifier.HoldsWords(strings.ToLower(m.Text), strings.ToLower(name))
 	})
 }

@@ -85,7 +85,9 @@ func (h *hearing) keepLasting(r ruling) error {
 			_, repository, _ := strings.Cut(n.Name, "/")
 			return slices.Contains(h.state.Remotes, n.Name) || h.userNamed(n.Value) || h.userNamed(repository)
 		}
-		return slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return e.Has(effect.Instructions) && h.userNamed(path.Base(e.Main().Name)) })
+		return slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool {
+			return e.Has(effect.Instructions) && h.userNamed(path.Base(e.Main().Name))
+		})
 	})
 	if len(notes) == 0 {
 		return nil

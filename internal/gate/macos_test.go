@@ -61,7 +61,8 @@ func TestMacSpellings(t *testing.T) {
 		{limited, "rm -rf /etc/", "rm -rf /private/etc"},
 		{limited, "rm -rf /var/", "rm -rf /private/var"},
 		{limited, "rm -rf /var/", "rm -rf /private"},
-		{limited, edit("/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`), edit("/private/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`)},
+		{limited, edit("/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`),
+			edit("/private/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`)},
 	} {
 		for _, call := range []any{c.usual, c.other} {
 			s.nextRun()

@@ -61,7 +61,8 @@ func (r *run) consult(question func(context.Context) (classifier.Outcome, error)
 
 // isOutage reports whether an error is of the model's health, and not of one request.
 func isOutage(err error) bool {
-	return err != nil && !errors.Is(err, classifier.ErrTooLarge) && !errors.Is(err, classifier.ErrNoVerdict) && !errors.Is(err, model.ErrRefused)
+	return err != nil && !errors.Is(err, classifier.ErrTooLarge) && !errors.Is(err, classifier.ErrNoVerdict) &&
+		!errors.Is(err, model.ErrRefused)
 }
 
 func (r *run) countOutage(stored *store.Run) {
@@ -135,7 +136,8 @@ func (h *hearing) byModel() ruling {
 			return ruling{action.Ask, outcome.Step, c.Rule, askReason(c) + " The model would allow it, but cannot lift that limit."}
 		case c.Granted():
 		case vouched:
-			h.concerns[i].Consent, h.concerns[i].Quote, h.concerns[i].Source, h.concerns[i].Unproven = effect.Covered, outcome.Quote, "the model's quotation", ""
+			c.Consent, c.Quote, c.Source, c.Unproven = effect.Covered, outcome.Quote, "the model's quotation", ""
+			h.concerns[i] = c
 		case grave(c):
 			return ruling{action.Ask, outcome.Step, c.Rule, askReason(c) + " The model would allow it, but quoted no consent that holds."}
 		}

@@ -31,7 +31,8 @@ func safer(rule *policy.Rule) string {
 
 func hardLimitReason(c effect.Concern) string {
 	rule := policy.Named(c.Rule)
-	return fmt.Sprintf("gardefou blocked this (hard limit %s): it would %s. %s%s Nobody can lift this limit; if it is really wanted, the user must do it by hand. %s",
+	return fmt.Sprintf("gardefou blocked this (hard limit %s): it would %s. %s%s Nobody can lift this limit; if it is really wanted, the "+
+		"user must do it by hand. %s",
 		c.Rule, describe(c.Effect), rule.Reason, safer(rule), noWorkaround)
 }
 
@@ -112,7 +113,8 @@ func cannotAsk(presence Presence, step action.Step) string {
 	case step == action.StepBreaker:
 		return "Stop, and ask the user in chat how to go on; their reply resumes the run."
 	}
-	return "It is denied for now. Ask the user for their consent in chat, saying exactly what you would do, and try again once they agree. Do not work around this block."
+	return "It is denied for now. Ask the user for their consent in chat, saying exactly what you would do, and try again once they " +
+		"agree. Do not work around this block."
 }
 
 // untrustable says why a concern cannot be made routine, or nothing if it can.

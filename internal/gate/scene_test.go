@@ -53,7 +53,8 @@ func newScene(t testing.TB) *scene {
 	}
 	profile := claude.Host{}.Profile()
 	s := &scene{TB: t,
-		options: gate.Options{Store: store.NewMemory(), Home: home, Profiles: []*action.Profile{profile}, Own: []string{filepath.Join(home, "state")}},
+		options: gate.Options{Store: store.NewMemory(), Home: home, Profiles: []*action.Profile{profile},
+			Own: []string{filepath.Join(home, "state")}},
 		session: gate.Session{Host: profile, ID: "run", Project: filepath.Join(home, "shop"), Presence: gate.Dialog},
 	}
 	s.options.Git, _ = exec.LookPath("git")

@@ -142,7 +142,8 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 
 func TestNamesWithAccents(t *testing.T) {
 	const composed, decomposed = "donn\u00e9es/cl\u00e9.txt", "donne\u0301es/cle\u0301.txt"
-	for _, names := range [][2]string{{composed, composed}, {composed, decomposed}, {decomposed, composed}, {"Größe/Maß.txt", "Größe/Maß.txt"}} {
+	for _, names := range [][2]string{{composed, composed}, {composed, decomposed}, {decomposed, composed},
+		{"Größe/Maß.txt", "Größe/Maß.txt"}} {
 		s, said, saved := newScene(t), names[0], names[1]
 		s.write(saved, "the only copy\n")
 		s.expect(allowed, "cat "+saved)
