@@ -46,7 +46,7 @@ func (a *app) listLosses(ctx context.Context, copies *undo.Store, flags undoFlag
 
 func (a *app) previewLosses(ctx context.Context, copies *undo.Store, losses []undo.Loss, asJSON bool) (err error) {
 	for _, loss := range losses {
-		listed := report.Loss{Save: loss.Save, Refs: loss.Refs}
+		listed := report.Loss{Save: loss.Save, Refs: loss.Refs, Unsaved: loss.Unsaved}
 		for _, d := range loss.Files {
 			listed.Items = append(listed.Items, report.Item{Item: undo.Item{Difference: d}, Diff: copies.Diff(ctx, d)})
 		}
@@ -81,6 +81,9 @@ func (a *app) printLoss(loss report.Loss, flags undoFlags) error {
 	for _, ref := range loss.Refs {
 		a.out.Printf("  %s %s at %.12s %s\n", term.Red.Of("lost   "), strings.TrimSpace(ref.Remote+" "+ref.Name), ref.Tip, ref.Message)
 	}
+	for _, skipped := range loss.Unsaved {
+		a.out.Printf("  %s %s (%s)\n", term.Magenta.Of("unsaved"), nameFromHere(skipped.Path), skipped.Why)
+	}
 	a.out.Printf("\n")
 	return nil
 }
@@ -107,21 +110,25 @@ func (a *app) printItem(item report.Item) {
 	}
 }
 
-// itemName names a path as it would be typed in the current folder.
-func itemName(item undo.Item) string {
-	name := item.Path
+// nameFromHere names a path as it would be typed in the current folder.
+func nameFromHere(path string) string {
 	if current, err := os.Getwd(); err == nil {
 		if current, err = filepath.EvalSymlinks(current); err == nil {
-			name = workspace.Relative(name, current)
+			return workspace.Relative(path, current)
 		}
 	}
-	switch {
+	return path
+}
+
+func itemName(item undo.Item) string {
+	switch name := nameFromHere(item.Path); {
 	case !item.Folder:
 		return name
 	case item.Files > 0:
 		return fmt.Sprintf("%s%c (%s)", name, filepath.Separator, term.Count(item.Files, "file"))
+	default:
+		return name + string(filepath.Separator)
 	}
-	return name + string(filepath.Separator)
 }
 
 func (a *app) printRestored(outcome undo.Outcome, asJSON bool) error {

@@ -63,32 +63,38 @@ func (h *hearing) save(d action.Decision) *saving {
 	if d.Verdict == action.Ask {
 		origin.Ask = digest(callID(h.action))
 	}
-	if len(h.analysis.Stakes) > 0 {
-		save := s.try(h.ctx, callSaveTime, func(ctx context.Context) (undo.Save, error) {
-			return h.copies().SaveStakes(ctx, origin, h.analysis.Stakes)
-		})
-		s.logged.Files, s.logged.Bytes = save.Files, save.Bytes
-		for _, ref := range save.Refs[:min(len(save.Refs), maxListed)] {
-			s.logged.Refs = append(s.logged.Refs, masked(ref.Command(), maxName))
-		}
-	}
+	// The turn's save comes first, so that what the call destroys is put down to the call's own, which is newer.
+	var turn, call undo.Save
+	var turnErr, callErr error
 	if h.state.Undo.Saved != s.turn {
-		origin.ID = h.turnSaveID(s.turn)
-		save := s.try(h.ctx, turnSaveTime, func(ctx context.Context) (undo.Save, error) { return h.copies().SaveTurn(ctx, origin) })
-		if save.Files > 0 {
-			s.logged.Turn, s.logged.TurnFiles = save.ID, save.Files
-		}
+		ofTurn := origin
+		ofTurn.ID = h.turnSaveID(s.turn)
+		turnErr = leavingTime(h.ctx, turnSaveTime, func(ctx context.Context) (err error) {
+			turn, err = h.copies().SaveTurn(ctx, ofTurn)
+			return err
+		})
 	}
+	if len(h.analysis.Stakes) > 0 {
+		callErr = leavingTime(h.ctx, callSaveTime, func(ctx context.Context) (err error) {
+			call, err = h.copies().SaveStakes(ctx, origin, h.analysis.Stakes)
+			return err
+		})
+	}
+	s.logged.Files, s.logged.Bytes = call.Files, call.Bytes
+	for _, ref := range call.Refs[:min(len(call.Refs), maxListed)] {
+		s.logged.Refs = append(s.logged.Refs, masked(ref.Command(), maxName))
+	}
+	if turn.Files > 0 {
+		s.logged.Turn, s.logged.TurnFiles = turn.ID, turn.Files
+	}
+	s.noteGaps(call, callErr)
+	s.noteGaps(turn, turnErr)
 	return s
 }
 
-// try makes one save, and notes what is missing from it.
-func (s *saving) try(ctx context.Context, limit time.Duration, attempt func(context.Context) (undo.Save, error)) (save undo.Save) {
-	err := leavingTime(ctx, limit, func(ctx context.Context) (err error) {
-		save, err = attempt(ctx)
-		return err
-	})
-	if err != nil {
+// noteGaps notes what is missing from a save.
+func (s *saving) noteGaps(save undo.Save, err error) {
+	if err != nil && s.logged.Error == "" {
 		s.logged.Error = masked(err.Error(), maxName)
 		s.unsaved = append(s.unsaved, "the files at risk ("+s.logged.Error+")")
 	}
@@ -104,7 +110,6 @@ func (s *saving) try(ctx context.Context, limit time.Duration, attempt func(cont
 	if save.MoreSkipped > 0 {
 		s.logged.Skipped = append(s.logged.Skipped, fmt.Sprintf("%d more", save.MoreSkipped))
 	}
-	return save
 }
 
 // leavingTime does work on which no verdict may depend: it ends well before the event's deadline, and a crash in it is an error.

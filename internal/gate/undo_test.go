@@ -10,6 +10,8 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/undo"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 func newSavingScene(t *testing.T) *scene {
@@ -78,5 +80,30 @@ func TestThePersonAloneIsToldOfVanishedWork(t *testing.T) {
 	}
 	if warning := s.gate().TurnEnded(t.Context(), s.session, false); warning.Person != "" {
 		t.Errorf("told twice: %s", warning.Person)
+	}
+}
+
+func TestATurnsFirstCallAccountsForWhatItDestroys(t *testing.T) {
+	s := newSavingScene(t)
+	s.say("Run rm notes.txt")
+	s.expect(allowed, "rm notes.txt")
+	s.must(os.Remove(filepath.Join(s.session.Project, "notes.txt")))
+	if warning := s.gate().TurnEnded(t.Context(), s.session, false); warning.Person != "" {
+		t.Errorf("it was reported as vanished: %s", warning.Person)
+	}
+	copies := undo.Store{State: s.options.State, Disk: workspace.Options{Project: s.session.Project, Home: s.options.Home}}
+	if losses, err := copies.List(t.Context()); err != nil || len(losses) != 1 || losses[0].Save.ID != s.record.ID {
+		t.Errorf("it is not listed under the call: %+v, %v", losses, err)
+	}
+}
+
+func TestAnAgentCannotReadSavedCopies(t *testing.T) {
+	s := newSavingScene(t)
+	s.options.Own = []string{s.options.State}
+	s.expect(allowed, routine)
+	objects, _ := filepath.Glob(filepath.Join(s.options.State, "undo", "objects", "*"))
+	for _, a := range []action.Action{read(objects[0]), bash("cat " + objects[0]), bash("strings " + filepath.Dir(objects[0]) + "/*")} {
+		s.nextRun()
+		s.expect(denied, a)
 	}
 }

@@ -16,9 +16,10 @@ import (
 
 // Loss is what one save can put back, as people are shown it.
 type Loss struct {
-	Save  undo.Save  `json:"save"`
-	Items []Item     `json:"items"`
-	Refs  []undo.Ref `json:"refs,omitempty"`
+	Save    undo.Save      `json:"save"`
+	Items   []Item         `json:"items"`
+	Refs    []undo.Ref     `json:"refs,omitempty"`
+	Unsaved []undo.Skipped `json:"unsaved,omitempty"`
 }
 
 // Count returns the files and references that are missing, and the files that have changed. An empty folder counts as one.
@@ -67,7 +68,7 @@ const disorder = 5 * time.Minute
 func Losses(ctx context.Context, log store.Store, losses []undo.Loss) (listed []Loss) {
 	calls := callsOfTurns(ctx, log, losses)
 	for _, loss := range losses {
-		shown := Loss{Save: loss.Save, Refs: loss.Refs}
+		shown := Loss{Save: loss.Save, Refs: loss.Refs, Unsaved: loss.Unsaved}
 		for _, item := range loss.Items() {
 			shown.Items = append(shown.Items, Item{Item: item, After: lastCall(calls[loss.Save.Run], loss.Save, item)})
 		}

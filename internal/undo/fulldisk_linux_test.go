@@ -47,6 +47,9 @@ func TestAFullDiskLeavesEarlierSavesRestorable(t *testing.T) {
 	}
 	s.expectSound()
 	s.remove("notes")
-	s.undoSave(earlier)
+	losses, err := s.Under(t.Context(), s.at("notes/a"))
+	s.must(err)
+	_, err = s.Restore(t.Context(), losses)
+	s.must(err)
 	s.holds("notes/a", "earlier")
 }

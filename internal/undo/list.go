@@ -15,6 +15,8 @@ type Loss struct {
 	Save  Save         `json:"save"`
 	Files []Difference `json:"files,omitempty"` // in the order of their paths
 	Refs  []Ref        `json:"refs,omitempty"`
+	// Unsaved is what the save had to leave out, and is gone too.
+	Unsaved []Skipped `json:"unsaved,omitempty"`
 }
 
 // Item is a line of a listing: a difference, which if it is a missing folder stands for all that it held.
@@ -81,8 +83,15 @@ func (s *search) refs(save Save) (lost []Ref) {
 	return lost
 }
 
-func (s *search) note(loss Loss) {
-	if len(loss.Files)+len(loss.Refs) > 0 {
+// note keeps a loss that has something to give, or that says why a path which was asked for has nothing.
+func (s *search) note(loss Loss, under string) {
+	for _, skipped := range loss.Save.Skipped {
+		wanted := under == "" || workspace.Within(skipped.Path, under) || workspace.Within(under, skipped.Path)
+		if key := "unsaved\x00" + skipped.Path; wanted && !skipped.Spare && !s.taken[key] && skipped.gone() {
+			s.taken[key], loss.Unsaved = true, append(loss.Unsaved, skipped)
+		}
+	}
+	if len(loss.Files)+len(loss.Refs) > 0 || under != "" && len(loss.Unsaved) > 0 {
 		s.losses = append(s.losses, loss)
 	}
 }
@@ -111,11 +120,11 @@ func (s *Store) ListOf(ctx context.Context, chosen func(Save) bool) ([]Loss, err
 	search, project := s.newSearch(ctx), workspace.New(ctx, s.Disk).Project
 	for _, save := range saves {
 		if workspace.Within(save.Project, project) {
-			search.note(Loss{save, search.files(save, ""), search.refs(save)})
+			search.note(Loss{Save: save, Files: search.files(save, ""), Refs: search.refs(save)}, "")
 		} else if save.touches(project) {
 			shared := search.visited // these chunks are read only in part
 			search.visited = map[string]bool{}
-			search.note(Loss{Save: save, Files: search.files(save, project)})
+			search.note(Loss{Save: save, Files: search.files(save, project)}, "")
 			search.visited = shared
 		}
 	}
@@ -143,7 +152,7 @@ func (s *Store) Under(ctx context.Context, path string) ([]Loss, error) {
 			continue
 		}
 		files := search.files(save, path)
-		if search.note(Loss{Save: save, Files: files}); len(files) > 0 && save.covers(path) {
+		if search.note(Loss{Save: save, Files: files}, path); len(files) > 0 && save.covers(path) {
 			break
 		}
 	}
@@ -158,6 +167,6 @@ func (s *Store) From(ctx context.Context, save Save, under string, since time.Ti
 	if under == "" {
 		loss.Refs = search.refs(save)
 	}
-	search.note(loss)
+	search.note(loss, under)
 	return search.result()
 }

@@ -49,6 +49,13 @@ func (s *Store) Restore(ctx context.Context, losses []Loss) (outcome Outcome, er
 			outcome.Refs = append(outcome.Refs, done)
 		}
 	}
+	for _, loss := range losses {
+		for _, skipped := range loss.Unsaved {
+			if skipped.gone() { // an older save may have had it
+				failures = append(failures, fmt.Errorf("%s was not saved: %s", skipped.Path, skipped.Why))
+			}
+		}
+	}
 	return outcome, errors.Join(failures...)
 }
 

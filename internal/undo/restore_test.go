@@ -215,3 +215,22 @@ func TestADiffShowsNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestARestoreSaysWhatWasNeverSaved(t *testing.T) {
+	s := newSite(t)
+	s.Limits.MaxFileMB = 1
+	s.write("data/small", "kept")
+	s.write("data/large", strings.Repeat("x", 2_000_000))
+	s.stake("data")
+	s.must(os.RemoveAll(s.at("data")))
+	for _, path := range []string{"data/large", "data"} {
+		losses, err := s.Under(t.Context(), s.at(path))
+		s.must(err)
+		if _, err = s.Restore(t.Context(), losses); err == nil || !strings.HasSuffix(err.Error(), "large was not saved: too large") {
+			t.Errorf("restoring %s: %v", path, err)
+		}
+	}
+	if _, err := os.Stat(s.at("data/small")); err != nil {
+		t.Error(err)
+	}
+}

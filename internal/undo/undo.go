@@ -75,6 +75,12 @@ type Skipped struct {
 	Spare bool `json:"spare,omitempty"`
 }
 
+// gone reports whether it is a path, and nothing is there.
+func (s Skipped) gone() bool {
+	_, err := os.Lstat(s.Path)
+	return filepath.IsAbs(s.Path) && err != nil
+}
+
 const maxSkipped = 20
 
 func (s *Store) path(names ...string) string {

@@ -33,7 +33,7 @@ import { followToken } from "./token.js";
  * @typedef {{id: string, reason: "turn" | "call" | "restore", time: string, project: string, call?: string}} Save
  * @typedef {{path: string, folder?: boolean, missing: boolean, files: number, after?: {id: string, call: string}}} Item
  * @typedef {{name: string, remote?: string, tip: string, message?: string}} Ref
- * @typedef {{save: Save, items: Item[] | null, refs?: Ref[], more: number}} Loss
+ * @typedef {{save: Save, items: Item[] | null, refs?: Ref[], unsaved?: {path: string, why: string}[], more: number}} Loss
  * @typedef {{project: string, losses: Loss[], older: number, error?: string}} ProjectLosses
  */
 

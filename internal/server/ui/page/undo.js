@@ -29,13 +29,15 @@ function project({ project: path, losses, older, error }) {
 const decision = (id, call) => el("a", { href: listLink({ view: "decisions", id }) }, el("code", {}, call));
 
 /** @param {Loss} loss */
-function loss({ save, items, refs, more }) {
+function loss({ save, items, refs, unsaved = [], more }) {
   const call = ["before ", decision(save.id, save.call ?? "")];
   const occasions = { call, turn: ["as a turn began"], restore: ["before an undo overwrote it"] };
   return el("li", { class: "loss", "data-key": save.id },
     el("div", {}, el("h3", "clipped", "Saved ", occasions[save.reason]), el("small", {}, moment(save.time))),
     command(`gardefou undo --decision ${save.id}`),
     el("ul", {}, (refs ?? []).map(lostRef), (items ?? []).map((item) => lostItem(item, save.project)),
+      unsaved.map(({ path, why }) => el("li", {}, el("span", "badge", "Not saved"),
+        el("span", {}, el("code", {}, within(path, save.project)), el("span", "muted", ` ${why}`)))),
       more > 0 && el("li", {}, el("span"), el("span", "muted", `and ${count(more, "more path")}`))));
 }
 
