@@ -16,7 +16,15 @@ import (
 
 // holdsCredentials reports whether to read a file is to read credentials.
 func (s Surroundings) holdsCredentials(f file) bool {
-	return f.isSecret() || s.isToolSettings(f) || f.place != effect.Project && s.profileOf(f, credentialsOf) != nil
+	return f.isSecret() || s.isSavedCopy(f) || s.isToolSettings(f) || f.place != effect.Project && s.profileOf(f, credentialsOf) != nil
+}
+
+// isSavedCopy reports whether a file is in undo's store, which holds secret files of every project under other names.
+func (s Surroundings) isSavedCopy(f file) bool {
+	const store = "undo"
+	return strings.Contains(workspace.Fold(f.real), store) && slices.ContainsFunc(s.Own, func(own string) bool {
+		return workspace.Within(f.real, filepath.Join(s.Workspace.Real(own), store))
+	})
 }
 
 // isToolSettings reports whether a file is another tool's hidden settings, with a credential in them.
