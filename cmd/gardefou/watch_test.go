@@ -3,11 +3,13 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -94,6 +96,25 @@ func TestOnlyTheListingHasADefaultLimit(t *testing.T) {
 		output, err := exec.Command("gardefou", "log", "--home", home, flag).Output()
 		if got := strings.Count(string(output), "\n"); err != nil || got != want {
 			t.Errorf("%s: %d lines, want %d; %v", flag, got, want, err)
+		}
+	}
+}
+
+// The first release wrote first_log.jsonl.
+func TestAnOlderLogIsReported(t *testing.T) {
+	home := t.TempDir()
+	folder := filepath.Join(config.DefaultPaths(home).State(), "log")
+	lines, err := os.ReadFile("testdata/first_log.jsonl")
+	if err = errors.Join(err, os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "2026-12-31.jsonl"), lines, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if again, err := exec.Command("gardefou", "log", "--json", "--home", home).Output(); err != nil || string(again) != string(lines) {
+		t.Errorf("the records changed: %v\n%s", err, again)
+	}
+	output, err := exec.Command("gardefou", "report", "--home", home).Output()
+	for _, want := range []string{`on your words "Delete the data folder"`, "no answer seen", "denied (force-push)", "planted text"} {
+		if err != nil || !strings.Contains(string(output), want) {
+			t.Errorf("no %q in %s%v", want, output, err)
 		}
 	}
 }

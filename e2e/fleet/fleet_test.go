@@ -39,6 +39,7 @@ func TestFleet(t *testing.T) {
 	t.Run("a request sent to both counts once", func(t *testing.T) { start(t).countsOnce(t) })
 	t.Run("a killed replica loses no answered decision", func(t *testing.T) { start(t).survives(t, syscall.SIGKILL) })
 	t.Run("nor does one that is shut down", func(t *testing.T) { start(t).survives(t, syscall.SIGTERM) })
+	t.Run("a report covers older records and answered asks", func(t *testing.T) { start(t).reports(t) })
 	t.Run("an outage allows nothing and ends by itself", func(t *testing.T) { start(t).outage(t, c) })
 }
 

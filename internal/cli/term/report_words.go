@@ -176,7 +176,7 @@ func whyBlocked(e *report.Entry) phrase {
 	case e.Outcome == store.Declined:
 		state = "asked, and turned down"
 	case e.Verdict == action.Ask.String():
-		state = "asked, with no answer"
+		state = "asked, and no answer seen"
 	}
 	if e.Step == string(action.StepBreaker) && e.Rule != "" {
 		return say(state+" (%s, %s)", e.Step, e.Rule)

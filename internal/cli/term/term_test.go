@@ -96,10 +96,10 @@ func TestRecordShowsTheEvidence(t *testing.T) {
 	p, out := printer(nil)
 	p.Record(store.Record{
 		Tool: "Bash", Summary: "make ship", Verdict: "deny", Step: "stage-2", Rule: "force-push", Reason: "It rewrites main.", Micros: 1_250_000,
-		Effects:  []effect.Effect{push},
+		Effects: []effect.Effect{push},
 		Concerns: []effect.Concern{{Rule: "force-push", Criterion: effect.Overreach, Effect: push,
 			Consent: effect.Forbidden, Quote: "never force-push"}},
-		Stages:   []action.Usage{{Stage: "stage-2", Model: "small", Answer: "block",
+		Stages: []action.Usage{{Stage: "stage-2", Model: "small", Answer: "block",
 			InputTokens: 4200, CacheRead: 4000, OutputTokens: 90, Millis: 1200}},
 	})
 	const want = `deny      Bash: make ship
