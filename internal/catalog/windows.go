@@ -16,6 +16,11 @@ var (
 	SecretKeys Patterns
 )
 
+// ShapingCmdlets says in its first line what it holds.
+//
+//go:embed lists/shaping-cmdlets.txt
+var ShapingCmdlets Words
+
 // Roles of a cmdlet's parameters, by which PowerShell's reader binds arguments to them.
 const (
 	Positional Role = "positional"  // it takes the next argument without a name, in the order of declaration

@@ -39,16 +39,6 @@ func (m *matcher) allowsCommand() (*Rule, bool) {
 	return a.covered.result()
 }
 
-// allowsPowerShell has no parser to rely on, so a wildcard covers only a command made of plain words.
-func (m *matcher) allowsPowerShell(command string) (*Rule, bool) {
-	plain := isName(command, ` -./\:=,`)
-	return m.best(func(r *Rule) (bool, bool) {
-		exact := firstStar(r.spec) < 0
-		return r.family == powerShell && m.isTool(r) && r.spec != "" && (exact || plain) &&
-			commandMatches(strings.ToLower(r.spec), strings.ToLower(command)), exact
-	})
-}
-
 // approval walks a command, and stops at the first thing that allow rules do not account for.
 type approval struct {
 	*matcher

@@ -35,7 +35,7 @@ func (m *matcher) namesCommand(r *Rule) bool {
 	}
 	matches := func(text string) bool {
 		if m.Action.Language == "powershell" {
-			return commandMatches(strings.ToLower(r.spec), strings.ToLower(text))
+			return commandMatches(strings.ToLower(r.spec), strings.ToLower(text)) || commandMatches(spelledOut(r.spec), spelledOut(text))
 		}
 		return commandMatches(r.spec, text)
 	}
@@ -52,6 +52,8 @@ func spell(subject Subject) *spellings {
 	var file *syntax.File
 	if subject.Action.Language == "" {
 		file = parseCommand(command)
+	} else if subject.Action.Language == "powershell" && s.addPowerShell(command) {
+		return s
 	}
 	if file == nil {
 		// A shell runs the lines before a syntax error, so whatever could be a command is taken for one.

@@ -181,7 +181,21 @@ func TestPowerShell(t *testing.T) {
 			t.Errorf("%s missed", rule)
 		}
 	}
-	for command, want := range map[string]string{`get-item .\a`: loose, "Get-Item a; del b": no, "Get-Item (del b)": no} {
+	for command, want := range map[string]bool{
+		"rm x": true, `& 'Remove-Item' x`: true, `"$(ri x)"`: true, "gci | % { del $_ }": true, "if (1) { rd x": true,
+		"echo 'a; Remove-Item x'": false, "# Remove-Item x": false,
+	} {
+		for _, rule := range []string{"PowerShell(Remove-Item *)", "PowerShell(del:*)"} {
+			if denied(t, rule, run(command)) != want {
+				t.Errorf("%s on %q: want %v", rule, command, want)
+			}
+		}
+	}
+	for command, want := range map[string]string{
+		`get-item .\a`: loose, `gi 'a b' 2>$null | select -First 1; gi c && gi d`: loose, "select -First 1": no,
+		"Get-Item a; del b": no, "Get-Item (del b)": no, `Get-Item "$(del b)"`: no, "Get-Item a > b": no, "Get-Item $a": no,
+		"Get-Item a; [IO.File]::Delete('b')": no, "Get-Item a | sort { del b }": no, "$env:PATH = 'x'; Get-Item a": no,
+	} {
 		if got := allowed(t, "PowerShell(Get-Item *) + Bash(Get-Item *)", run(command)); got != want {
 			t.Errorf("%q: %s", command, got)
 		}

@@ -212,7 +212,7 @@ func (m *matcher) statedReads() []string {
 }
 
 func (m *matcher) absolute(file string) string {
-	if filepath.IsAbs(file) {
+	if workspace.IsRooted(file) {
 		return file
 	}
 	return filepath.Join(m.Action.Dir, file)

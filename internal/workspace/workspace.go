@@ -253,10 +253,13 @@ func (w *Workspace) covers(folder, path string) bool {
 
 // TempRoot returns the system's temporary folder that holds a path, or the empty string.
 func TempRoot(path string) string {
+	if dir := windowsTemp(path); dir != "" {
+		return dir
+	}
 	for _, dir := range [...]string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders"} {
 		if Within(path, dir) {
 			return dir
 		}
 	}
-	return windowsTemp(path)
+	return ""
 }

@@ -128,6 +128,8 @@ func Own(in op.Invocation, read bool) []op.Op {
 func alarm(in op.Invocation, r reading, read bool, chore string) (verb string, act effect.Act) {
 	reaches := slices.Contains([]effect.Act{effect.Deploy, effect.Publish, effect.Pay, effect.Message}, r.act)
 	switch {
+	case r.verb == "release" && chore == "build": // the configuration that it builds
+		return "", ""
 	case reaches && !slices.Contains([]string{"sync", "up", "install", "apply", "upgrade", "post", "comment"}, r.verb):
 		return r.verb, r.act
 	case r.act == effect.Delete && catalog.DestroyingWords.Has(r.verb) && (!read || r.verb != "reset"):

@@ -89,6 +89,7 @@ func (in *interpreter) splat(n *node) (args []argument) {
 		return args
 	case v.Open:
 		in.machine.Unreadable("the arguments in @" + n.text + " are not known")
+		return nil
 	}
 	return positional(v.each())
 }

@@ -171,8 +171,8 @@ func (p *parser) arguments() *node {
 func (p *parser) argument() *node {
 	start := p.at
 	switch r, next := p.peek(), p.ahead(1); {
-	case r == '<':
-		p.fail("PowerShell has no < operator")
+	case r == '<', r == '@' && endsWord(next):
+		p.unexpected()
 	case among(r, `({'"`), r == '$' && next == '(', r == '@' && among(next, `({'"`):
 		return p.postfix(start, p.primary())
 	case r == '@' && isNamePart(next), p.seesVariable():
@@ -183,7 +183,7 @@ func (p *parser) argument() *node {
 			return variable
 		case r == '@' && among(p.peek(), ".["):
 			p.fail("a splatted variable has no members")
-		case r == '$' && (endsWord(p.peek()) || among(p.peek(), ".[") || p.sees("::")):
+		case r == '$' && (endsWord(p.peek()) || among(p.peek(), ".[=") || p.sees("::")):
 			return p.postfix(start, variable)
 		}
 	}

@@ -237,6 +237,9 @@ func (p *parser) table() *node {
 		p.expect("=")
 		p.skipLines()
 		parts = append(parts, key, p.statement())
+		if p.skip(); !among(p.peek(), ";}\n") {
+			p.unexpected()
+		}
 	}
 	p.expect("}")
 	return p.made(tableForm, start, "", parts...)
