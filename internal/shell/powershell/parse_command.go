@@ -171,7 +171,7 @@ func (p *parser) arguments() *node {
 func (p *parser) argument() *node {
 	start := p.at
 	switch r, next := p.peek(), p.ahead(1); {
-	case r == '<', r == '@' && endsWord(next):
+	case r == '<', r == '@' && endsWord(next) && !among(next, "({"):
 		p.unexpected()
 	case among(r, `({'"`), r == '$' && next == '(', r == '@' && among(next, `({'"`):
 		return p.postfix(start, p.primary())
