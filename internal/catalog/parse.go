@@ -71,7 +71,12 @@ func (r *parser) operand(word shell.Word) {
 }
 
 func (r *parser) sectionOf(operands []shell.Word) *section {
+	// What follows "rm", or a subcommand with operands of its own, is a name, though it be "logs".
+	named := len(operands) > 1 && (destroys(operands[0].Text) || len(r.innermost().subcommand) > 0 && len(r.OperandRoles) > 0)
 	for _, s := range r.program.sections {
+		if named && s.subcommand[0] == "*" {
+			continue
+		}
 		if slices.EqualFunc(s.subcommand, operands, func(pattern string, w shell.Word) bool { return Fits(pattern, r.fold(w.Text)) }) {
 			return s
 		}
@@ -98,8 +103,9 @@ func (r *parser) finish() Args {
 	depth := len(r.innermost().subcommand)
 	for _, s := range slices.Backward(r.entered) {
 		for _, line := range s.rules {
-			pattern, _ := cutRule(line)
-			if used, ok := r.match(pattern, operands[len(s.subcommand):]); ok {
+			pattern, meanings := cutRule(line)
+			head, _, _ := strings.Cut(meanings, " ")
+			if used, ok := r.match(pattern, operands[len(s.subcommand):], head == "read" || head == "run"); ok {
 				rule, _ := parseRule(line) // a meaning that does not parse is Unknown
 				if r.Meanings = rule.Meanings; rule.Meanings[0].Operands != nil {
 					r.OperandRoles = rule.Meanings[0].Operands

@@ -156,8 +156,9 @@ func (r Role) Aggravation() effect.Aggravation {
 	return ""
 }
 
-// match returns how many of the operands a pattern accounts for.
-func (a *Args) match(pattern string, operands []string) (used int, ok bool) {
+// match returns how many of the operands a pattern accounts for. The "..." of a harmless rule skips no verb that destroys,
+// since what follows one is a name: "instances delete log" reads no log.
+func (a *Args) match(pattern string, operands []string, harmless bool) (used int, ok bool) {
 	skipping := false
 	for word := range strings.FieldsSeq(pattern) {
 		switch {
@@ -168,7 +169,7 @@ func (a *Args) match(pattern string, operands []string) (used int, ok bool) {
 				return 0, false
 			}
 		default:
-			for skipping && used < len(operands) && !Fits(word, operands[used]) {
+			for skipping && used < len(operands) && !Fits(word, operands[used]) && (!harmless || !destroys(operands[used])) {
 				used++
 			}
 			if used == len(operands) || !Fits(word, operands[used]) {

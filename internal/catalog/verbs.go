@@ -24,3 +24,8 @@ func Verb(word string) (act effect.Act, strong bool) {
 	name, weak := strings.CutSuffix(strings.TrimSpace(line), " weak")
 	return effect.Act(name), !weak
 }
+
+func destroys(word string) bool {
+	act, strong := Verb(word)
+	return strong && (act == effect.Delete || act == effect.Stop)
+}

@@ -162,7 +162,8 @@ func TestBroadRulesAreSetAside(t *testing.T) {
 		"python -m *", "python3 -c 'import os.path *", "python -W ignore *", "node -e:*", "bash *", "sh -c *", "eval *", "source *", "awk *",
 		"timeout *", "timeout 5 *", "timeout 5*", "sudo *", "sudo -u bob *", "sudo python *", "env *", "env A=1 *", "xargs:*", "A=1 *", "A=*", "ssh *", "ssh box *",
 		"./*", "/usr/bin/*", "./scripts/*", "npm *", "npm*", "npm r*", "npm run *", "npm run:*", "npm --prefix x *", "npm exec *", "npx *", "npx -y *",
-		"yarn *", "pnpm dlx *", "bun *", "bun run *", "uv run *", "uv run python *", "uv run --with x *", "poetry run:*", "go run *", "bundle exec *"),
+		"yarn *", "pnpm dlx *", "bun *", "bun run *", "uv run *", "uv run python *", "uv run --with x *", "poetry run:*", "go run *", "bundle exec *",
+		"uv tool *", "yarn n*", "dotnet *", "xvfb-run *", "python -m timeit *", "osascript *", "chroot *", "sudo --odd bob *"),
 		"Bash", "PowerShell", "PowerShell(Invoke-Expression *)", "Agent", "Agent(Explore)", "Task", "Monitor", "*", "mcp__*", "Write(docs/**)") {
 		standing := review(text)
 		if standing.Kept || standing.Why == "" || strings.HasPrefix(text, "Bash") && standing.Narrower == "" {
@@ -174,7 +175,8 @@ func TestBroadRulesAreSetAside(t *testing.T) {
 	}
 	for _, text := range append(bash("npm test", "python x.py", "git *", "git*", "ls*", "make *", "npm test *", "npm install:*", "npm run test:*",
 		"npm run test*", "npm run build *", "python -m pytest *", "python scripts/x.py *", "./gradlew *", "timeout 5 make *", "sudo systemctl status *",
-		"uv run pytest *", "npx tsc *", "go test *", "cargo build:*", "bun test *", "CI=1 make *", "command -v *", `echo \*`),
+		"uv run pytest *", "npx tsc *", "go test *", "cargo build:*", "bun test *", "CI=1 make *", "command -v *", `echo \*`,
+		"docker *", "gh *", "kubectl *", "pnpm dev*", "pnpm lint *", "bash scripts/x.sh *", "java -jar a.jar *", "node --version*", "cargo test*"),
 		"Edit", "Read(~/**)", "WebFetch", "mcp__hub__*", "Skill(review)") {
 		if standing := review(text); !standing.Kept {
 			t.Errorf("%s: %s", text, standing.Why)

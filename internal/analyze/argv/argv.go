@@ -4,6 +4,7 @@ package argv
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 	if act.Certainty = certainty; in.Meaning.Likely {
 		act.Certainty = effect.Likely
 	}
-	ops := op.One(act)
+	ops := append(op.One(act), rewritten(in, act)...)
 	for _, script := range in.All(catalog.Script) {
 		if in.Disk.Open(in.Dir, script).Err == nil {
 			ops = append(ops, op.Script{Words: append([]shell.Word{script}, in.Rest...)})
@@ -50,6 +51,28 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 	}
 	if act.Act == effect.Run && in.Origin == effect.InCall && !in.Remote && listensToAll(in.All(catalog.Listens)) {
 		ops = append(ops, exposure(in))
+	}
+	return ops
+}
+
+// rewritten returns the writing of the files outside the project that a formatter is given, or that a converter is given last.
+func rewritten(in op.Invocation, act op.Act) (ops []op.Op) {
+	files := in.Operands
+	switch {
+	case act.Act != effect.Run:
+		return nil
+	case act.Operation == "convert" && len(files) > 0 && len(files)+len(in.All(catalog.Reads)) > 1:
+		files = files[len(files)-1:]
+	case act.Operation != "format":
+		return nil
+	}
+	for _, file := range files {
+		if file.Open || !filepath.IsAbs(file.Text) && !strings.HasPrefix(file.Text, "..") {
+			continue
+		}
+		if place := in.Disk.Open(in.Dir, file).Place; place == effect.Elsewhere || place == effect.System {
+			ops = append(ops, op.Write{Path: file, Content: shell.Opaque(), Mode: op.Rewrite})
+		}
 	}
 	return ops
 }
