@@ -180,12 +180,13 @@ func interpreterExample(program string) string {
 		return program + " -m pytest *"
 	case "node":
 		return "node scripts/build.js *"
-	case "eval", "awk", "gawk", "iex", "invoke-expression", "invoke-command", "start-process":
-		return "make test"
 	case "sh", "bash", "zsh":
 		return program + " scripts/test.sh *"
 	}
-	return program + " path/to/script *"
+	if _, args := catalog.Read([]string{program, "path/to/script"}); namesScript(args) {
+		return program + " path/to/script *"
+	}
+	return "make test"
 }
 
 func runnerExample(program string) string {

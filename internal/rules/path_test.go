@@ -62,7 +62,9 @@ var pathCases = []struct {
 
 func TestPaths(t *testing.T) {
 	for _, c := range pathCases {
-		for rule, subject := range map[string]rules.Subject{"Read(" + c.spec + ")": reading(c.file), "Edit(" + c.spec + ")": writing(at(c.file))} {
+		for rule, subject := range map[string]rules.Subject{
+			"Read(" + c.spec + ")": reading(c.file), "Edit(" + c.spec + ")": writing(at(c.file)),
+		} {
 			if got := denied(t, rule, subject); got != c.deny {
 				t.Errorf("deny %s on %s: %v", rule, c.file, got)
 			}

@@ -60,9 +60,11 @@ func TestTools(t *testing.T) {
 	fetch := func(urls ...string) action.Action {
 		return action.Action{Kind: action.Fetch, Tool: "web_fetch", URLs: urls}
 	}
-	issue := action.Action{Tool: "mcp_hub_get_issue", Server: "hub", Name: "get_issue", Input: json.RawMessage(`{"repo":"a/b","n":3,"o":{"x":1}}`)}
+	issue := action.Action{Tool: "mcp_hub_get_issue", Server: "hub", Name: "get_issue",
+		Input: json.RawMessage(`{"repo":"a/b","n":3,"o":{"x":1}}`)}
 	explore := action.Action{Kind: action.Handoff, Tool: "spawn", Delegate: "Explore", Input: json.RawMessage(`{"model":"opus"}`)}
-	background := action.Action{Kind: action.Shell, Tool: "shell", Command: "make", Input: json.RawMessage(`{"run_in_background":true,"timeout":5}`)}
+	background := action.Action{Kind: action.Shell, Tool: "shell", Command: "make",
+		Input: json.RawMessage(`{"run_in_background":true,"timeout":5}`)}
 	skill := action.Action{Kind: action.Inert, Tool: "Skill", Input: json.RawMessage(`{"skill":"deploy","args":"now"}`)}
 	for _, c := range []struct {
 		rule   string
@@ -125,8 +127,10 @@ func TestTools(t *testing.T) {
 	}
 }
 
-var malformed = []string{"", "Bash(ls", "Bash()", "(ls)", "Bash (ls)", "rm -rf", "Bash(ls) x", "bash(ls *)", "Bash(:*)", "Bash(command:rm *)",
-	"Read([a)", "Read(!)", "Read(file_path:.env)", "WebFetch(a.test)", "WebFetch(https://a.test)", "WebFetch(domain:a.test/x)", "mcp__", "mcp__a(b)"}
+var malformed = []string{"", "Bash(ls", "Bash()", "(ls)", "Bash (ls)", "rm -rf", "Bash(ls) x", "bash(ls *)", "Bash(:*)",
+	"Bash(command:rm *)",
+	"Read([a)", "Read(!)", "Read(file_path:.env)", "WebFetch(a.test)", "WebFetch(https://a.test)", "WebFetch(domain:a.test/x)", "mcp__",
+	"mcp__a(b)"}
 
 func TestMalformedRules(t *testing.T) {
 	for _, text := range malformed {
@@ -145,7 +149,8 @@ func TestMalformedRules(t *testing.T) {
 
 func TestNilSetMatchesNothing(t *testing.T) {
 	var set *rules.Set
-	if rule, _ := set.Allows(shell("ls")); rule != nil || set.Denies(shell("ls")) != nil || set.Asks(shell("ls")) != nil || set.Review() != nil {
+	if rule,
+		_ := set.Allows(shell("ls")); rule != nil || set.Denies(shell("ls")) != nil || set.Asks(shell("ls")) != nil || set.Review() != nil {
 		t.Error("matched")
 	}
 }
@@ -158,11 +163,15 @@ func TestBroadRulesAreSetAside(t *testing.T) {
 		}
 		return texts
 	}
-	for _, text := range append(bash("*", "**", "* --version", "python*", "python:*", "python3.12 *", "py*", "/usr/bin/python3 *", "python -c *",
+	for _, text := range append(bash("*", "**", "* --version", "python*", "python:*", "python3.12 *", "py*", "/usr/bin/python3 *",
+		"python -c *",
 		"python -m *", "python3 -c 'import os.path *", "python -W ignore *", "node -e:*", "bash *", "sh -c *", "eval *", "source *", "awk *",
-		"timeout *", "timeout 5 *", "timeout 5*", "sudo *", "sudo -u bob *", "sudo python *", "env *", "env A=1 *", "xargs:*", "A=1 *", "A=*", "ssh *", "ssh box *",
-		"./*", "/usr/bin/*", "./scripts/*", "npm *", "npm*", "npm r*", "npm run *", "npm run:*", "npm --prefix x *", "npm exec *", "npx *", "npx -y *",
-		"yarn *", "pnpm dlx *", "bun *", "bun run *", "uv run *", "uv run python *", "uv run --with x *", "poetry run:*", "go run *", "bundle exec *",
+		"timeout *", "timeout 5 *", "timeout 5*", "sudo *", "sudo -u bob *", "sudo python *", "env *", "env A=1 *", "xargs:*", "A=1 *",
+		"A=*", "ssh *", "ssh box *",
+		"./*", "/usr/bin/*", "./scripts/*", "npm *", "npm*", "npm r*", "npm run *", "npm run:*", "npm --prefix x *", "npm exec *", "npx *",
+		"npx -y *",
+		"yarn *", "pnpm dlx *", "bun *", "bun run *", "uv run *", "uv run python *", "uv run --with x *", "poetry run:*", "go run *",
+		"bundle exec *",
 		"uv tool *", "yarn n*", "dotnet *", "xvfb-run *", "python -m timeit *", "osascript *", "chroot *", "sudo --odd bob *"),
 		"Bash", "PowerShell", "PowerShell(Invoke-Expression *)", "Agent", "Agent(Explore)", "Task", "Monitor", "*", "mcp__*", "Write(docs/**)") {
 		standing := review(text)
@@ -173,13 +182,33 @@ func TestBroadRulesAreSetAside(t *testing.T) {
 			t.Errorf("%s: the suggestion %s is broad too", text, standing.Narrower)
 		}
 	}
-	for _, text := range append(bash("npm test", "python x.py", "git *", "git*", "ls*", "make *", "npm test *", "npm install:*", "npm run test:*",
-		"npm run test*", "npm run build *", "python -m pytest *", "python scripts/x.py *", "./gradlew *", "timeout 5 make *", "sudo systemctl status *",
+	for _, text := range append(bash("npm test", "python x.py", "git *", "git*", "ls*", "make *", "npm test *", "npm install:*",
+		"npm run test:*",
+		"npm run test*", "npm run build *", "python -m pytest *", "python scripts/x.py *", "./gradlew *", "timeout 5 make *",
+		"sudo systemctl status *",
 		"uv run pytest *", "npx tsc *", "go test *", "cargo build:*", "bun test *", "CI=1 make *", "command -v *", `echo \*`,
-		"docker *", "gh *", "kubectl *", "pnpm dev*", "pnpm lint *", "bash scripts/x.sh *", "java -jar a.jar *", "node --version*", "cargo test*"),
+		"docker *", "gh *", "kubectl *", "pnpm dev*", "pnpm lint *", "bash scripts/x.sh *", "java -jar a.jar *", "node --version *",
+		"cargo test*"),
 		"Edit", "Read(~/**)", "WebFetch", "mcp__hub__*", "Skill(review)") {
 		if standing := review(text); !standing.Kept {
 			t.Errorf("%s: %s", text, standing.Why)
+		}
+	}
+}
+
+func TestEveryCommonLauncherIsBroad(t *testing.T) {
+	for name := range strings.FieldsSeq(`sh bash zsh dash ksh fish csh tcsh python pypy ipython py node nodejs deno bun tsx ts-node ruby perl
+		php lua luajit Rscript julia java groovy awk gawk osascript pwsh powershell cmd eval source . npx pnpx bunx uvx ssh su parallel npm pnpm
+		yarn uv poetry pipenv pipx pdm hatch conda bundle cargo go dotnet timeout nice stdbuf time nohup command builtin noglob xargs env sudo
+		doas exec chroot busybox watch ionice flock taskset chrt setsid caffeinate unbuffer`) {
+		if compile(t, rules.List{Allow: []string{"Bash(" + name + " *)"}}).Review()[0].Kept {
+			t.Errorf("Bash(%s *) is kept", name)
+		}
+	}
+	for _, spec := range []string{"pwsh -Command *", "powershell -NoProfile -c *", "cmd /c *", "deno run *", "deno eval *", "yarn node *",
+		"uv tool run *", "pipx run *", "pdm run *", "conda run -n a *", "cargo run *", "su bob *", "node -r ./a.js *", "bash -lc *"} {
+		if compile(t, rules.List{Allow: []string{"Bash(" + spec + ")"}}).Review()[0].Kept {
+			t.Errorf("Bash(%s) is kept", spec)
 		}
 	}
 }
