@@ -64,9 +64,11 @@ function outcome({ verdict, outcome: ended, word, shadow }) {
  */
 function trust({ id, can_trust, concerns = [] }) {
   if (!can_trust || concerns.some((c) => c.criterion === "influence")) return false;
-  const advice = concerns.some((c) => c.limit)
-    ? "If that line of the instructions was misread, dismiss it for good:"
-    : "To make this act on this target routine in the project:";
+  const aims = [
+    concerns.some((c) => c.limit) && "dismiss that line of the instructions as misread",
+    concerns.some((c) => !c.limit) && "make this act on this target routine in the project",
+  ];
+  const advice = `To ${aims.filter(Boolean).join(", and ")}, for good:`;
   return [el("h3", {}, "Next time"), el("p", {}, advice), command(`gardefou trust ${id}`)];
 }
 

@@ -19,7 +19,9 @@ export async function overview() {
     tiles(figures),
     activity(figures.activity),
     el("div", "pair", interruptions(figures.causes), risky(figures.risky)),
-    el("div", "pair", split(figures.steps), el("div", "stacked", cost(figures), speed(figures))));
+    figures.stages.length > 0
+      ? [el("div", "pair", split(figures.steps), speed(figures)), cost(figures)]
+      : el("div", "pair", split(figures.steps), el("div", "stacked", speed(figures), cost(figures))));
 }
 
 /**
