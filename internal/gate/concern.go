@@ -9,7 +9,6 @@ import (
 	"github.com/gardefou/gardefou/internal/analyze"
 	"github.com/gardefou/gardefou/internal/consent"
 	"github.com/gardefou/gardefou/internal/effect"
-	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/policy"
 )
 
@@ -46,8 +45,7 @@ func (h *hearing) ruleOn(e effect.Effect) *policy.Rule {
 	if rule == nil || rule.Fixed() {
 		return rule
 	}
-	trusted := func(key string) bool { return holds(h.projectNotes(), history.TrustedEffect, key) }
-	if !h.trustLocked() && slices.ContainsFunc(keysOf(e), trusted) || rule.Name == "sensitive-file" && h.isTheTask(e) {
+	if !h.trustLocked() && trusts(h.projectNotes(), e) || rule.Name == "sensitive-file" && h.isTheTask(e) {
 		return nil
 	}
 	return rule

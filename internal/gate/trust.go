@@ -42,7 +42,7 @@ func (g *Gate) TrustEntry(record store.Record) (trust.Entry, error) {
 		if why := untrustable(c); why != "" {
 			return entry, fmt.Errorf("decision %s cannot be trusted for good: %s", record.ID, why)
 		}
-		entry.Add(history.Note{Kind: history.TrustedEffect, Name: c.Effect.Key()}, describe(c.Effect))
+		entry.Add(history.Note{Kind: history.TrustedEffect, Name: trustKey(c.Effect)}, describe(c.Effect))
 	}
 	if len(entry.Trusted) == 0 {
 		return entry, errors.New("decision " + record.ID + " raised no concern, so there is nothing to trust")
