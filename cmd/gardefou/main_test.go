@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			return os.MkdirAll(env.Getenv("HOME"), 0o755)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand, "restore": restore},
 	})
 }
 
@@ -53,4 +53,9 @@ func expand(script *testscript.TestScript, _ bool, files []string) {
 	for _, file := range files {
 		script.Check(os.WriteFile(script.MkAbs(file), []byte(os.Expand(script.ReadFile(file), script.Getenv)), 0o644))
 	}
+}
+
+// restore NAME FOLDER copies a folder in testdata, for files that are not text.
+func restore(script *testscript.TestScript, _ bool, args []string) {
+	script.Check(os.CopyFS(script.MkAbs(args[1]), os.DirFS(filepath.Join("testdata", args[0]))))
 }

@@ -40,6 +40,7 @@ func TestFleet(t *testing.T) {
 	t.Run("a killed replica loses no answered decision", func(t *testing.T) { start(t).survives(t, syscall.SIGKILL) })
 	t.Run("nor does one that is shut down", func(t *testing.T) { start(t).survives(t, syscall.SIGTERM) })
 	t.Run("a report covers older records and answered asks", func(t *testing.T) { start(t).reports(t) })
+	t.Run("a run goes on in the first release's database", func(t *testing.T) { s.upgrades(t, c.newDatabase(t)) })
 	t.Run("an outage allows nothing and ends by itself", func(t *testing.T) { start(t).outage(t, c) })
 }
 
