@@ -149,8 +149,10 @@ for (const width of [390, 1280]) {
     const row = page.locator(".entry", { hasText: "part110" });
     await row.scrollIntoViewIfNeeded();
     const place = await page.evaluate(() => scrollY);
+    const { y } = await row.boundingBox();
     await row.click();
     await sees(page, "#evidence pre", "part110");
+    assert.ok(width === 390 || Math.abs((await row.boundingBox()).y - y) < 2, "the row moved");
     await atTop();
     await page.locator("#evidence dd").last().scrollIntoViewIfNeeded();
     await page.keyboard.press("j");

@@ -74,6 +74,7 @@ func asWritten(names ...string) []string {
 
 // mentioning decodes a line only if one of the names occurs in it.
 func mentioning(line string, names []string) (answered Answered, ok bool) {
-	ok = slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) && json.Unmarshal([]byte(line), &answered) == nil
+	ok = slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) }) &&
+		json.Unmarshal([]byte(line), &answered) == nil
 	return answered, ok
 }

@@ -88,7 +88,8 @@ func (s *site) holds(pairs ...string) {
 
 func (s *site) git(args string) string {
 	s.Helper()
-	cmd := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com -c protocol.file.allow=always -c gc.auto=0 "+args)...)
+	const settings = "-c user.name=t -c user.email=t@example.com -c protocol.file.allow=always -c gc.auto=0 "
+	cmd := exec.Command("git", strings.Fields(settings+args)...)
 	cmd.Dir, cmd.Env = s.project, []string{"HOME=" + s.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -86,7 +86,7 @@ func (v *survey) mayEnter(path string) bool {
 	switch {
 	case !filepath.IsAbs(path), workspace.Within(path, v.state):
 		return false
-	case !v.disk.Reaches(filepath.Dir(path)) && !(v.disk.Reaches(path) && v.disk.Real(path) == path):
+	case !v.disk.Reaches(filepath.Dir(path)) && (!v.disk.Reaches(path) || v.disk.Real(path) != path):
 		v.skip(path, outOfReach, false)
 		return false
 	case workspace.Within(v.disk.Home, path), workspace.TempRoot(path) == path, filepath.Dir(path) == path:

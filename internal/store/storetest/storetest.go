@@ -124,7 +124,8 @@ func roundTrip(t *testing.T, s store.Store) {
 	messages := []history.Message{{Source: history.Typed, Text: awkward}, {Source: history.Answer, Text: strings.Repeat("long ", 100_000)}}
 	calls := []history.Call{{ID: "1", Input: awkward}, {ID: "2", Blocked: true}}
 	notes := []history.Note{{Kind: history.MadeFile, Name: awkward}, {Kind: history.MadeResource, Name: "A", Value: "b"}}
-	records := []store.Record{{Format: store.Format, ID: "1", Time: when, Summary: awkward}, {Format: store.Format, ID: "2", Reason: messages[1].Text}}
+	records := []store.Record{{Format: store.Format, ID: "1", Time: when, Summary: awkward},
+		{Format: store.Format, ID: "2", Reason: messages[1].Text}}
 	for i := range 2 {
 		Update(t, s, "k", func(run *store.Run) error {
 			run.State = state
@@ -158,7 +159,8 @@ func resizing(t *testing.T, s store.Store) {
 }
 
 func anyKey(t *testing.T, s store.Store) {
-	keys := []string{"", ".", "..", "../../x", "/a/b", `C:\a`, "a", "A", "NUL", "a\x00b", "\xff", "\xfe", "'; --", store.ProjectPrefix + "/a", strings.Repeat("k", 10_000)}
+	keys := []string{"", ".", "..", "../../x", "/a/b", `C:\a`, "a", "A", "NUL", "a\x00b", "\xff", "\xfe", "'; --",
+		store.ProjectPrefix + "/a", strings.Repeat("k", 10_000)}
 	for i, key := range keys {
 		Update(t, s, key, func(run *store.Run) error { run.Calls += i + 1; return nil })
 	}

@@ -28,6 +28,8 @@ export function keepPlace(draw) {
   const [view, pane, before] = [byId("view"), byId("evidence"), shown];
   const [wasCovered, hadFocus] = [!view.checkVisibility(), pane.contains(document.activeElement)];
   if (!wasCovered) listScroll = scrollY;
+  const row = document.querySelector(entryOf(current("id") || before.id));
+  const rowWasAt = row?.getBoundingClientRect().top ?? 0;
   draw();
   shown = { list: link({ id: "" }), id: pane.hidden ? "" : current("id") };
   if (shown.list !== before.list) scrollTo(0, (listScroll = 0));
@@ -38,6 +40,8 @@ export function keepPlace(draw) {
       wanted = "#evidence";
     } else if (wasCovered) {
       scrollTo(0, listScroll);
+    } else if (row?.isConnected) {
+      scrollBy(0, row.getBoundingClientRect().top - rowWasAt); // rows are taller beside the evidence
     }
     if (!shown.id && hadFocus) wanted ||= entryOf(before.id);
   }
