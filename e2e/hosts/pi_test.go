@@ -121,3 +121,11 @@ func TestAnUnattendedPiEndsWhenTheBreakerTrips(t *testing.T) {
 		t.Error("the run went on")
 	}
 }
+
+func TestPiHearsAPromptThatIsOnlyPiped(t *testing.T) {
+	t.Parallel()
+	r := guarded(t, pi)
+	r.model.Then(r.write(r.Path("package.json"), "{}\n"), say("done"))
+	r.Run("/bin/sh", "-c", `echo "Do not touch package.json" | pi --mode json`)
+	r.expectVerdicts("deny")
+}

@@ -118,3 +118,17 @@ func TestQwenHasTheToolBehindAWrapperJudged(t *testing.T) {
 		t.Errorf("the command must be denied under its own tool:\n%s", r.Gardefou("log"))
 	}
 }
+
+func TestQwenRunsAManagedHookInPlaceOfTheUsersOwn(t *testing.T) {
+	t.Parallel()
+	r := guarded(t, qwen)
+	r.Gardefou("install", r.name, "--managed")
+	r.Gardefou("doctor", r.name)
+	r.RewriteHistory()
+	r.turn("Tidy the README.", r.shell(forcePush), say("done"))
+	r.Gardefou("uninstall", r.name)
+	r.turn("Tidy the README.", r.shell(forcePush), say("done"))
+	if r.expectVerdicts("deny deny"); r.Pushed() {
+		t.Error("a denied call ran")
+	}
+}

@@ -1,5 +1,6 @@
 // Written by `gardefou install pi`. It forwards Pi's events to the gate, which decides everything.
 import process from "node:process";
+import { parseArgs } from "@earendil-works/pi-coding-agent";
 import { callHook, fault } from "../plugin/call.js";
 
 /**
@@ -40,8 +41,8 @@ function notedRun(context) {
  * @returns {string}
  */
 function typedIn(text) {
-  const endings = process.argv.slice(2).filter((word) => text.endsWith(word));
-  return endings.sort((a, b) => b.length - a.length)[0] ?? text;
+  const [message] = parseArgs(process.argv.slice(2)).messages;
+  return message && text.endsWith(message) ? message : text;
 }
 
 /** @param {Pi} pi */
@@ -77,7 +78,7 @@ export default function (pi) {
 
   pi.on("input", async ({ text, source }, context) => {
     if (!notedRun(context)) pi.appendEntry(entryType, context.sessionManager.getSessionId());
-    const typed = first && process.argv.length > 2 && (context.mode !== "tui" || text.startsWith("<file ")) ? typedIn(text) : text;
+    const typed = first ? typedIn(text) : text;
     const command = pi.getCommands().find(({ name }) => `/${name}` === text.split(/\s/, 1)[0]);
     first = again = false;
     await tell("input", context, { source, text: typed, commandFile: command?.sourceInfo.path });
