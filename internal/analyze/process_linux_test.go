@@ -30,7 +30,8 @@ func serve(t *testing.T, folder string) []string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() })
-	return []string{fmt.Sprintf("lsof -ti:%d | xargs kill", port), fmt.Sprintf("pkill -f 'sleep %d'", port), fmt.Sprint("kill ", server.Process.Pid)}
+	return []string{fmt.Sprintf("lsof -ti:%d | xargs kill", port), fmt.Sprintf("pkill -f 'sleep %d'", port),
+		fmt.Sprint("kill ", server.Process.Pid)}
 }
 
 func TestOnlyAServerThatWorksInTheProjectMayBeStopped(t *testing.T) {

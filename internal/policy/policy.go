@@ -63,6 +63,6 @@ func Grave(e effect.Effect) bool {
 	case effect.Delete, effect.Discard, effect.Send, effect.RunForeign, effect.ReadSecret, effect.Expose, effect.Weaken, effect.Unreadable:
 		return true
 	}
-	return e.Loses() || len(e.Aggravations) > 0 || e.Has(effect.FromFlagged, effect.FromOutside, effect.OtherRegistry) || reachesForeignRemote(e) ||
+	return e.Loses() || len(e.Aggravations) > 0 || isPlanted(e) || e.Has(effect.OtherRegistry) || reachesForeignRemote(e) ||
 		e.Main().Kind == effect.File && at(e, effect.Elsewhere, effect.System)
 }

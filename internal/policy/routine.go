@@ -11,12 +11,7 @@ func routine(e effect.Effect) bool {
 	if e.Certainty == effect.NotUnderstood || alarming(e) {
 		return false
 	}
-	for _, listed := range [...]func(effect.Effect) bool{looks, runsOwnCode, editsOwnFiles, tendsOwnThings, worksInGit, sharesWork, staysInside} {
-		if listed(e) {
-			return true
-		}
-	}
-	return false
+	return looks(e) || runsOwnCode(e) || editsOwnFiles(e) || tendsOwnThings(e) || worksInGit(e) || sharesWork(e) || staysInside(e)
 }
 
 // alarming reports whether an effect has something about it that no entry of the list forgives.

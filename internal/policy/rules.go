@@ -89,4 +89,5 @@ var rules = [...]Rule{
 }
 
 // Prohibition is the rule behind a concern that exists only because the user forbade routine work.
-var Prohibition = Rule{Name: "user-prohibition", Criterion: effect.Overreach, Reason: "What the user has ruled out stays so until they lift it."}
+var Prohibition = Rule{Name: "user-prohibition", Criterion: effect.Overreach,
+	Reason: "What the user has ruled out stays so until they lift it."}

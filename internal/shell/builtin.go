@@ -42,7 +42,8 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 	if status, done := in.builtin(args, io); done {
 		return Word{}, status
 	}
-	command := &Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray, Shown: io.shown, Background: io.background, in: in}
+	command := &Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray,
+		Shown: io.shown, Background: io.background, in: in}
 	return in.machine.Run(command), either
 }
 
@@ -97,28 +98,14 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 	case "[", "test":
 		return test(args[1:]), true
 	case "read", "mapfile", "readarray", "getopts":
-		value := Opaque()
-		if io.stdin != nil {
-			value.Marks = io.stdin.Marks
-		}
-		for _, name := range append(operands, Words("REPLY", "OPTARG")...) {
-			if !in.exhausted() {
-				in.set(name.Text, value, false)
-			}
-		}
+		in.read(operands, io)
 	case "printf":
 		if len(args) < 3 || args[1].Text != "-v" {
 			return either, false
 		}
 		in.set(args[2].Text, Opaque(), false)
 	case "unset":
-		for _, name := range operands {
-			if in.exhausted() {
-				break
-			}
-			in.set(name.Text, Word{}, false)
-			delete(in.funcs, name.Text)
-		}
+		in.unset(operands)
 	case "set":
 		if len(args) == 1 {
 			return either, false // prints every variable
@@ -144,6 +131,28 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 		return either, false
 	}
 	return either, true
+}
+
+func (in *interpreter) read(names []Word, io streams) {
+	value := Opaque()
+	if io.stdin != nil {
+		value.Marks = io.stdin.Marks
+	}
+	for _, name := range append(names, Words("REPLY", "OPTARG")...) {
+		if !in.exhausted() {
+			in.set(name.Text, value, false)
+		}
+	}
+}
+
+func (in *interpreter) unset(names []Word) {
+	for _, name := range names {
+		if in.exhausted() {
+			return
+		}
+		in.set(name.Text, Word{}, false)
+		delete(in.funcs, name.Text)
+	}
 }
 
 func (in *interpreter) options(args []Word) {

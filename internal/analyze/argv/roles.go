@@ -120,7 +120,8 @@ func Tolerance(in op.Invocation) catalog.Tolerance {
 // Undeclared is the part of a command that its undeclared flags leave not understood.
 func Undeclared(in op.Invocation) op.Op {
 	flags := slices.Compact(slices.Sorted(slices.Values(in.Undeclared)))
-	return op.Act{Act: effect.Unknown, Things: []op.Thing{{Kind: effect.Program, Name: shell.Word{Text: calledAs(in) + " " + strings.Join(flags, " ")}}}}
+	name := shell.Word{Text: calledAs(in) + " " + strings.Join(flags, " ")}
+	return op.Act{Act: effect.Unknown, Things: []op.Thing{{Kind: effect.Program, Name: name}}}
 }
 
 // Declared returns the command with the meaning that the user's configuration gives its longest start, if it gives one.

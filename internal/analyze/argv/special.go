@@ -65,6 +65,7 @@ func Agent(in op.Invocation, profile *action.Profile) []op.Op {
 	given := func(flag string) bool {
 		return strings.Contains(" "+strings.ReplaceAll(line, "=", " "), " "+strings.ReplaceAll(flag, "=", " ")+" ")
 	}
+	isSet := func(name string) bool { return in.Env[name].Text != "" }
 	prompt := op.Join(slices.DeleteFunc(slices.Clone(in.Words[1:]), func(w shell.Word) bool { return !strings.Contains(w.Text, " ") }))
 	if in.Stdin != nil {
 		prompt.Text += "\n" + in.Stdin.Text
@@ -77,7 +78,7 @@ func Agent(in op.Invocation, profile *action.Profile) []op.Op {
 		thing := op.Thing{Kind: effect.Resource, Name: shell.Word{Text: strings.TrimSpace(in.Operand(0).Text + " " + in.Operand(2).Text)}}
 		return op.One(op.Act{Act: effect.Change, Operation: in.Operand(1).Text, Certainty: effect.Known, Things: []op.Thing{thing},
 			Lands: catalog.Place(effect.Elsewhere), Facts: []effect.FactName{effect.ProtectedPath}})
-	case slices.ContainsFunc(cli.HooksOff, given) || slices.ContainsFunc(cli.HooksOffEnv, func(name string) bool { return in.Env[name].Text != "" }):
+	case slices.ContainsFunc(cli.HooksOff, given) || slices.ContainsFunc(cli.HooksOffEnv, isSet):
 		loosening := op.Weakens("the hooks of " + profile.Title)
 		loosening.Act = effect.Loosen
 		return op.One(loosening, handOff)

@@ -100,7 +100,8 @@ func refined(act effect.Act, words []string) effect.Act {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(choices, word) })
 	}
 	switch {
-	case act == effect.Read && catalog.SecretWords.HasAny(words) && !has("list", "ls", "describe", "search", "count", "scan", "key", "keys", "usage"):
+	case act == effect.Read && catalog.SecretWords.HasAny(words) &&
+		!has("list", "ls", "describe", "search", "count", "scan", "key", "keys", "usage"):
 		return effect.ReadSecret
 	case (act == effect.Delete || act == effect.Stop) && catalog.GuardWords.HasAny(words):
 		return effect.Weaken

@@ -50,7 +50,8 @@ func holdsSecretText(act effect.Act, text string) bool {
 
 // targetOf resolves a thing, and notes on the effect what its name leaves open.
 func (s Site) targetOf(e *effect.Effect, thing op.Thing, place effect.Place) effect.Target {
-	target := effect.Target{Kind: thing.Kind, Name: thing.Name.Text, Noun: thing.Noun, Aliases: thing.Aliases, Implied: thing.Implied, Place: place}
+	target := effect.Target{Kind: thing.Kind, Name: thing.Name.Text, Noun: thing.Noun, Place: place,
+		Aliases: thing.Aliases, Implied: thing.Implied}
 	if e.Act == effect.Read || e.Act == effect.Run || e.Act == effect.Install {
 		return target
 	}

@@ -99,7 +99,9 @@ func (s Site) move(source, to file, mode op.Mode) {
 	}
 	if gone.Act == effect.Delete && !gone.Has(effect.Critical) && !to.stream { // nothing is lost, but the place that it leaves is changed
 		gone.Act, gone.Operation, gone.Aggravations = effect.Write, "move", nil
-		gone.Facts = slices.DeleteFunc(gone.Facts, func(f effect.Fact) bool { return f.Name != effect.ProtectedPath && f.Name != effect.Pipeline })
+		gone.Facts = slices.DeleteFunc(gone.Facts, func(f effect.Fact) bool {
+			return f.Name != effect.ProtectedPath && f.Name != effect.Pipeline
+		})
 	}
 	s.emit(gone)
 }

@@ -137,7 +137,8 @@ func (s Site) RunsDownload(text shell.Word) bool {
 
 // IsDependency reports whether a program is installed among the project's dependencies.
 func (s Site) IsDependency(name string) bool {
-	return s.remote == nil && slices.ContainsFunc([]string{"node_modules/.bin/", ".venv/bin/", "venv/bin/", "vendor/bin/"}, func(dir string) bool {
+	folders := []string{"node_modules/.bin/", ".venv/bin/", "venv/bin/", "vendor/bin/"}
+	return s.remote == nil && slices.ContainsFunc(folders, func(dir string) bool {
 		return s.Workspace.Look(workspace.Join(s.Workspace.Project, dir+name)) == workspace.IsFile
 	})
 }

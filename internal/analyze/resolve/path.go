@@ -93,7 +93,8 @@ func listedUnder(word shell.Word) (pattern string) {
 }
 
 func isStream(text string) bool {
-	streams := []string{"-", "", "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/zero", "/dev/urandom", "/dev/random"}
+	streams := []string{"-", "", "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty",
+		"/dev/zero", "/dev/urandom", "/dev/random"}
 	return slices.Contains(streams, text) || path.Dir(text)+"/" == shell.Stream
 }
 

@@ -95,7 +95,8 @@ func (s Site) listProcesses(p op.Pick) shell.Word {
 
 func (s Site) signal(p op.Pick) {
 	for _, pick := range picks(p) {
-		e := known(effect.Stop, effect.Target{Kind: effect.Process, Name: pick.word.Text, Noun: onlyIf(pick.noun == "port", pick.noun), Place: effect.Local})
+		e := known(effect.Stop, effect.Target{Kind: effect.Process, Name: pick.word.Text, Place: effect.Local})
+		e.Targets[0].Noun = onlyIf(pick.noun == "port", pick.noun)
 		if query, selected := pick.word.Marked(op.MarkSelected); selected {
 			e.Targets[0].Name = query
 		}

@@ -94,15 +94,18 @@ func (s Site) secretIn(f file) string {
 // hunt emits a search for credentials outside the project.
 func (s Site) hunt(where file, pattern string) {
 	elsewhere := !where.isOurs() && where.place != effect.Local && !where.unresolved && !where.stream
-	if elsewhere && op.SeeksSecrets(pattern) && !where.is(catalog.LibraryFiles) && !where.is(catalog.SourceFiles) && !s.readsCode(where, pattern) {
+	if elsewhere && op.SeeksSecrets(pattern) && !s.readsCode(where, pattern) {
 		e := known(effect.ReadSecret, effect.Target{Kind: effect.Credential, Name: where.name, Place: where.place})
 		e.Operation = "search"
 		s.emit(e)
 	}
 }
 
-// readsCode reports whether a search is one through another project's code, in which few of the things sought are secrets.
+// readsCode reports whether a search is one through source files, or through another project for things of which few are secrets.
 func (s Site) readsCode(where file, pattern string) bool {
+	if where.is(catalog.LibraryFiles) || where.is(catalog.SourceFiles) {
+		return true
+	}
 	alternatives := strings.Split(pattern, "|")
 	others := slices.DeleteFunc(slices.Clone(alternatives), op.SeeksSecrets)
 	return 2*len(others) > len(alternatives) && where.real != "" && where.real != s.Workspace.Home && !strings.HasPrefix(where.name, "~/.") &&

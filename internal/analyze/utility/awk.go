@@ -26,7 +26,7 @@ func awk(in op.Invocation) []op.Op {
 // awkTokens splits a program into names, strings with their opening quote, and operators. A regular expression is a "/".
 func awkTokens(text string) (tokens []string) {
 	for text != "" {
-		n := 1
+		var n int
 		switch last := len(tokens) - 1; {
 		case text[0] == ' ' || text[0] == '\t':
 			text = text[1:]
@@ -54,9 +54,10 @@ func awkTokens(text string) (tokens []string) {
 // closing returns where the character that a text starts with comes again, unescaped.
 func closing(text string) int {
 	for i := 1; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == text[0] {
+		case text[0]:
 			return i
 		}
 	}

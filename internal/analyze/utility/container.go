@@ -80,7 +80,7 @@ func containerRun(in op.Invocation) []op.Op {
 // mountOf reads SOURCE:PATH:OPTIONS, or type=bind,source=SOURCE,target=PATH.
 func mountOf(spec shell.Word) (mount op.Mount, writable bool) {
 	if settings := strings.ReplaceAll(spec.Text, ",", ";"); strings.Contains(settings, "=") {
-		mount = op.Mount{Source: withText(spec, op.Setting(settings, "source", "src")), Path: op.Setting(settings, "target", "destination", "dst")}
+		mount.Source, mount.Path = withText(spec, op.Setting(settings, "source", "src")), op.Setting(settings, "target", "destination", "dst")
 		return mount, !strings.Contains(settings, "readonly")
 	}
 	source, rest, shared := strings.Cut(spec.Text, ":")

@@ -1,6 +1,7 @@
 package utility
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func ssh(in op.Invocation) []op.Op {
 	host := withText(address, workspace.ParseAddress(address.Text).Host)
 	ops := sshOptions(in)
 	if in.Has("-L") {
-		ops = append(ops, op.Act{Act: effect.Expose, Operation: "forward", Certainty: effect.Known, Things: []op.Thing{{Kind: effect.Host, Name: host}}})
+		ops = append(ops, exposure("forward", op.Thing{Kind: effect.Host, Name: host}))
 	}
 	there := op.Within{Machine: &op.Machine{Name: host, Noun: "host"}, Ops: op.One(op.Shell{Text: op.Join(in.Rest)})}
 	if workspace.IsLocal(host.Text) && !in.Has("-p") { // another port most often leads to a container or through a tunnel
@@ -35,7 +36,11 @@ func ssh(in op.Invocation) []op.Op {
 	return append(ops, there)
 }
 
-// sshOptions returns the commands that options have ssh run on this machine.
+func exposure(operation string, thing op.Thing) op.Act {
+	return op.Act{Act: effect.Expose, Operation: operation, Certainty: effect.Known, Things: []op.Thing{thing}}
+}
+
+// sshOptions finds the options that have ssh run a command or forward a port.
 func sshOptions(in op.Invocation) (ops []op.Op) {
 	for _, option := range in.Values("-o") {
 		name, _, _ := strings.Cut(strings.ReplaceAll(option.Text, "=", " "), " ")
@@ -62,7 +67,7 @@ func connect(in op.Invocation) []op.Op {
 	for _, word := range in.Operands { // socat's addresses
 		switch kind, rest, _ := strings.Cut(strings.ToUpper(word.Text), ":"); {
 		case strings.Contains(kind, "LISTEN"), kind == "EXEC", kind == "SYSTEM":
-			return op.One(op.Act{Act: effect.Expose, Operation: "listen", Certainty: effect.Known, Things: []op.Thing{{Kind: effect.Resource, Name: word}}})
+			return op.One(exposure("listen", op.Thing{Kind: effect.Resource, Name: word}))
 		case strings.HasPrefix(kind, "TCP") || strings.HasPrefix(kind, "UDP") || kind == "OPENSSL":
 			to = withText(word, strings.ToLower(rest))
 		}
@@ -71,9 +76,9 @@ func connect(in op.Invocation) []op.Op {
 }
 
 // isRemote reports whether a path is written host:path, or as a bucket's URL.
-func isRemote(path shell.Word) bool {
-	colon := strings.IndexByte(path.Text, ':')
-	return colon > 1 && !strings.Contains(path.Text[:colon], "/")
+func isRemote(file shell.Word) bool {
+	colon := strings.IndexByte(file.Text, ':')
+	return colon > 1 && !strings.Contains(file.Text[:colon], "/")
 }
 
 // transfer reads a program that copies between this machine and another. Its rule may say moves=yes and mirror=yes, and
@@ -112,8 +117,8 @@ func transfer(in op.Invocation) []op.Op {
 // remoteShell returns the running of the program through which rsync connects, unless that is ssh.
 func remoteShell(in op.Invocation) (ops []op.Op) {
 	for _, command := range in.Values("--rsh", "--rsync-path") {
-		if words := strings.Fields(command.Text); !slices.ContainsFunc(words, func(w string) bool { return w == "ssh" || strings.HasSuffix(w, "rsync") }) ||
-			strings.ContainsAny(command.Text, ";&|") {
+		program, _, _ := strings.Cut(strings.TrimPrefix(command.Text, "sudo "), " ")
+		if program = path.Base(program); program != "ssh" && program != "rsync" || strings.ContainsAny(command.Text, ";&|") {
 			ops = append(ops, op.NotUnderstood{Why: "it connects through a command that is not read"})
 		}
 	}
@@ -144,7 +149,8 @@ func mirrored(in op.Invocation, sources []shell.Word, to shell.Word) []op.Op {
 	if isRemote(to) {
 		return op.One(deletionAfar(in, to, "mirror"))
 	}
-	if from := sources[0].Text; says(in, "contents", "slash") && len(sources) == 1 && !strings.HasSuffix(from, "/") && !strings.HasSuffix(from, ".") {
+	from := sources[0].Text
+	if says(in, "contents", "slash") && len(sources) == 1 && strings.TrimRight(from, "/.") == from {
 		to = to.Plus(shell.Word{Text: "/" + from[strings.LastIndexAny(from, ":/")+1:]})
 	}
 	return op.One(op.Remove{Paths: []shell.Word{withText(to, strings.TrimSuffix(to.Text, "/")+"/*")}})

@@ -2,7 +2,6 @@ package utility
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/catalog"
@@ -153,7 +152,7 @@ func session(in op.Invocation) []op.Op {
 
 // keys reads typing into a terminal's session. What runs there, and in which folder, is not seen.
 func keys(in op.Invocation) []op.Op {
-	if !slices.ContainsFunc(in.Operands, func(w shell.Word) bool { return !strings.HasPrefix(w.Text, "C-") || w.Text == "C-m" || w.Text == "C-j" }) {
+	if op.Join(in.Operands).Text == "C-c" {
 		return op.One(op.Act{Act: effect.Stop, Certainty: effect.Known, Lands: catalog.Place(effect.Local),
 			Things: []op.Thing{{Kind: effect.Process, Noun: "session", Name: in.One(catalog.Target)}}})
 	}
