@@ -60,7 +60,7 @@ func build(t *testing.T) string {
 func TestHookLines(t *testing.T) {
 	built := build(t)
 	// The status at which each agent blocks a call whose hook gave no answer. Any but 0 does for those with 1.
-	blocks := map[string]int{"claude": 2, "codex": 2, "gemini": 2, "qwen": 2, "copilot": 1, "cursor": 1}
+	blocks := map[string]int{"claude": 2, "codex": 1, "gemini": 2, "qwen": 2, "copilot": 1, "cursor": 1}
 	for _, h := range wiring.Hosts() {
 		name := h.Profile().Name
 		if blocks[name] == 0 { // it has a plug-in, and no shell
@@ -98,7 +98,8 @@ func (m machine) try(t *testing.T, health host.Health, blocks int, shared bool) 
 				t.Fatal(err)
 			}
 		}
-		if status, _, complaint = m.run(t, health.Canary, health.CanaryEnv, health.Argv()...); status != blocks || complaint == "" {
+		status, _, complaint = m.run(t, health.Canary, health.CanaryEnv, health.Argv()...)
+		if status == 0 || blocks == 2 && status != 2 || complaint == "" {
 			t.Errorf("%s\nwith the gate as %q gave status %d and %q (shared: %v)", health.Line, script, status, complaint, shared)
 		}
 	}

@@ -109,7 +109,9 @@ func lemma(word string, classes ...class) string {
 }
 
 // lower makes text comparable, however its accents were typed.
-func lower(text string) string { return strings.ToLower(norm.NFC.String(text)) }
+func lower(text string) string {
+	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(text)), `\`, "/") // as targets spell a path of Windows
+}
 
 // singular makes a name comparable with its plural.
 func singular(word string) string {

@@ -119,7 +119,8 @@ func (h *hearing) effectsOfTyped(command string) []effect.Effect {
 		return effects
 	}
 	var effects []effect.Effect
-	if slices.ContainsFunc(h.analysis.Commands, func(run []string) bool { return strings.Contains(command, path.Base(run[0])) }) {
+	mentioned := func(run []string) bool { return strings.Contains(command, path.Base(run[0])) }
+	if h.action.Language != "" || slices.ContainsFunc(h.analysis.Commands, mentioned) { // PowerShell has aliases, and ignores case
 		typed := h.action
 		typed.Command = command
 		effects = analyze.Action(h.surroundings(), typed).Effects
