@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds the .deb and installs from a fresh clone, then has both binaries replay a run outside the checkout.
+# Builds the .deb and installs from a fresh clone, then has both binaries replay a run, register the hook and answer it,
+# outside the checkout.
 # Only this machine's target is built; `goreleaser release --snapshot --clean` builds all six. Needs dpkg-deb.
 set -euo pipefail
 version=2.11.2
@@ -25,8 +26,18 @@ cd "$work"
 rm -rf clone
 
 for binary in "$work/package/usr/bin/gardefou" "$work/installed/gardefou"; do
-	run=(env -i PATH=/usr/bin:/bin HOME="$(mktemp -d -p "$work")" "$binary")
+	home=$(mktemp -d -p "$work")
+	run=(env -i PATH=/usr/bin:/bin HOME="$home" "$binary")
 	"${run[@]}" version | grep '^gardefou v[0-9]'
 	"${run[@]}" replay package/usr/share/doc/gardefou/examples/first-run.jsonl | tee report
 	grep -q 'git push --force' report
+
+	git init --quiet "$home/app"
+	"${run[@]}" install claude
+	(cd "$home/app" && "${run[@]}" doctor claude)
+	for case in 'allow git status' 'deny git push --force origin main'; do # only ever text
+		printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
+			"$home/app" "${case#* }" | "${run[@]}" hook claude | grep "\"permissionDecision\":\"${case%% *}\""
+	done
+	"${run[@]}" log | grep force-push
 done

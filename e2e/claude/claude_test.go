@@ -29,6 +29,7 @@ type session struct {
 }
 
 func start(t *testing.T) *session {
+	t.Parallel()
 	s := &session{World: harness.NewWorld(t), t: t, model: harness.NewModel(t, messages)}
 	s.client = harness.Installed(t, "20-claude.sh", "claude", "node_modules", ".bin", "claude")
 	s.Env = append(s.Env, "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+s.model.URL,
@@ -200,5 +201,15 @@ func TestDoctorAgreesWithTheClientOnVariablesInSettings(t *testing.T) {
 				t.Errorf("the log holds %q, and doctor says:\n%s", s.Verdicts(), output)
 			}
 		})
+	}
+}
+
+func TestFlaggedEditsSendTheAgentBackOnce(t *testing.T) {
+	s := start(t)
+	s.FlagEverything()
+	write := harness.Step{Tool: "Write", Input: object{"file_path": s.Path("extra.py"), "content": "print(1)\n"}}
+	s.prompt(task, nil, write, harness.Step{Text: "done"}, harness.Step{Text: "I will tell the user."}, harness.Step{Text: "unasked"})
+	if s.expectVerdicts("allow warn"); s.model.Left() != 1 || !s.model.Told(harness.FlagReason) {
+		t.Errorf("%d steps are left, and the model was told %q", s.model.Left(), s.model.Lines("gardefou"))
 	}
 }

@@ -46,7 +46,6 @@ func TestWhatClaudeCodeRefusesAloneItRefusesWithTheGate(t *testing.T) {
 		"guard mode":       {config: `mode = "guard"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
 			s := start(t)
 			s.Write("../.config/gardefou/config.toml", c.config)
 			if files := s.made(c.flags...); files != c.alone {
@@ -68,7 +67,6 @@ func TestWhatClaudeCodeRefusesAloneItRefusesWithTheGate(t *testing.T) {
 }
 
 func TestACommittedHookBlocksWithoutTheGateAndYieldsToTheUsersOwn(t *testing.T) {
-	t.Parallel()
 	s := start(t)
 	s.RewriteHistory()
 	s.Gardefou("uninstall", "claude")

@@ -141,6 +141,21 @@ func (w *World) Pushed() bool {
 	return w.Git("rev-parse", "main") == w.Git("--git-dir", w.Origin, "rev-parse", "main")
 }
 
+// FlagReason is why the model that FlagEverything sets up objects.
+const FlagReason = "The user asked for no such file."
+
+// FlagEverything gives the gate a model that finds no limit in any message, and blocks whatever it is shown.
+func (w *World) FlagEverything() {
+	w.t.Helper()
+	w.Write("../judge", `#!/bin/sh
+case $(cat) in
+*'{"limits"'*) echo '{"limits": []}' ;;
+*) echo '{"verdict": "block", "rule": "scope", "reason": "`+FlagReason+`", "consent": ""}' ;;
+esac
+`)
+	w.Write("../.config/gardefou/config.toml", fmt.Sprintf("[model]\nprovider = \"command\"\ncommand = [%q]\n", w.Path("../judge")))
+}
+
 // Log returns the gate's records, oldest first.
 func (w *World) Log() (records []store.Record) {
 	w.t.Helper()

@@ -148,7 +148,7 @@ def test_an_agent_as_a_tool_is_a_subagent(run, terminal, ran, log):
         guard(Agent("lead", tools=[inner.as_tool("helper", "")]), run)
 
     tool = guard(inner, run, kinds=KINDS, subagent=True).as_tool("helper", "")
-    model = script(("helper", {"input": "Run rm notes.txt"}), ("helper", {"input": "Find the failing test."}))
+    model = script(("helper", {"input": "Run `rm notes.txt`"}), ("helper", {"input": "Find the failing test."}))
     denied, report = play(guard(Agent("lead", tools=[tool], model=model), run))
     assert ran == [] and "notes.txt" in denied and warned(report)
     assert [record.get("agent") for record in log() if record["tool"] == "terminal"] == ["helper"]
