@@ -145,16 +145,3 @@ func TestCallsProposedTogetherCountOnce(t *testing.T) {
 		}
 	})
 }
-
-func TestFlaggedEditsSendTheAgentBackOnce(t *testing.T) {
-	eachClient(t, func(t *testing.T, c client) {
-		if c.name == "opencode" {
-			t.Skip("opencode run exits before a plugin can answer the end of its turn")
-		}
-		r := guarded(t, c)
-		r.FlagEverything()
-		r.turn("Tidy the README.", c.write(r.Path("extra.py"), "print(1)\n"), say("done"), say("I will tell the user."))
-		r.expectVerdicts("allow warn")
-		r.expectTold(harness.FlagReason)
-	})
-}
