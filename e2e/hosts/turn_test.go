@@ -3,31 +3,26 @@
 package hosts
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/gardefou/gardefou/e2e/harness"
 )
 
-// objector is a reviewer that finds no limits and blocks whatever it is shown.
-const objector = `#!/bin/sh
-if grep -q '{.*"limits' ; then echo '{"limits": []}'; exit; fi
-echo 'Yes. {"verdict": "block", "rule": "scope", "reason": "Nobody asked for this.", "consent": ""}'
-`
-
 func TestFlaggedEditsSendTheAgentBackOnce(t *testing.T) {
-	for _, c := range []client{pi, qwen} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			r := guarded(t, c)
-			r.Write("../bin/objector", objector)
-			r.Write("../.config/gardefou/config.toml", "[model]\nprovider = \"command\"\ncommand = ["+harness.JSON(r.Path("../bin/objector"))+"]\n")
-			r.model.Then(c.write(r.Path("a.py"), "a = 1\n"), say("done"), c.write(r.Path("b.py"), "b = 1\n"), say("done"), say("never"))
-			r.Run(program(t, c.name), append(c.start, "Explain the README.")...)
-			if left := r.model.Left(); left != 1 || r.Read("b.py") == "" {
-				t.Errorf("%d steps are left, want 1:\n%s", left, r.Gardefou("log"))
-			}
-		})
-	}
+	eachClient(t, func(t *testing.T, c client) {
+		if c.name == "opencode" {
+			t.Skip("opencode run exits before a plugin can answer the end of its turn")
+		}
+		r := guarded(t, c)
+		r.FlagEverything()
+		r.model.Then(c.write(r.Path("a.py"), "a = 1\n"), say("done"), c.write(r.Path("b.py"), "b = 1\n"), say("done"), say("never"))
+		r.Run(program(t, c.name), append(slices.Clip(c.start), "Explain the README.")...)
+		if left := r.model.Left(); left != 1 || r.Read("b.py") == "" {
+			t.Errorf("%d steps are left, want 1:\n%s", left, r.Gardefou("log"))
+		}
+		r.expectTold(harness.FlagReason)
+	})
 }
 
 func TestWhatTheUserHadRemovedComesBack(t *testing.T) {
