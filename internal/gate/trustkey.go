@@ -54,7 +54,8 @@ func fitsFirstKey(key string, e effect.Effect) bool {
 // keyWords returns the words of a key's parts, less the kinds of its targets.
 func keyWords(parts string) (words []string) {
 	for word := range strings.FieldsSeq(parts) {
-		if kind, name, found := strings.Cut(word, ":"); found && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.HasPrefix(name, "//") {
+		kind, name, found := strings.Cut(word, ":")
+		if found && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.HasPrefix(name, "//") {
 			word = name
 		}
 		if word != "" {

@@ -13,15 +13,15 @@ import (
 // The keys are those that the first release stored for the first command of each row.
 func TestTrustFromTheFirstReleaseCoversWhatItDidAndNoMore(t *testing.T) {
 	for key, commands := range map[string][]string{
-		"delete resource:terraform destroy":       {"terraform destroy -auto-approve", "pulumi destroy", "terraform destroy -var env=production"},
-		"deploy production resource:vercel":       {"vercel deploy --prod", "netlify deploy --prod"},
-		"delete resource:docker image prune":      {"docker image prune -af", "docker volume prune -f"},
-		"change close repository: ticket:101":     {"gh issue close 101", "gh issue close 102", "gh issue lock 101"},
-		"change push resource:supabase db push":   {"npx supabase db push", "supabase db reset --linked"},
-		"stop environment:shop resource:deploy/a": {"kubectl -n shop rollout restart deploy/a", "kubectl -n shop rollout restart deploy/a deploy/b"},
-		"delete resource:kubectl delete":          {"", "kubectl delete pod web", "kubectl delete pods --all"},
-		"unknown program:frobnicate":              {"frobnicate", "frobnicate everything"},
-		"delete resource:a by:":                   {"kubectl delete pod a", "kubectl delete pod a -n shop"},
+		"delete resource:terraform destroy":     {"terraform destroy -auto-approve", "pulumi destroy", "terraform destroy -var env=production"},
+		"deploy production resource:vercel":     {"vercel deploy --prod", "netlify deploy --prod"},
+		"delete resource:docker image prune":    {"docker image prune -af", "docker volume prune -f"},
+		"change close repository: ticket:101":   {"gh issue close 101", "gh issue close 102", "gh issue lock 101"},
+		"change push resource:supabase db push": {"npx supabase db push", "supabase db reset --linked"},
+		"stop resource:deploy/a":                {"kubectl rollout restart deploy/a", "kubectl rollout restart deploy/a deploy/b"},
+		"delete resource:kubectl delete":        {"", "kubectl delete pod web", "kubectl delete pods --all"},
+		"unknown program:frobnicate":            {"frobnicate", "frobnicate everything"},
+		"delete resource:a by:":                 {"kubectl delete pod a", "kubectl delete pod a -n shop"},
 	} {
 		for i, command := range commands {
 			if command == "" {

@@ -122,11 +122,7 @@ func (in *interpreter) builtin(args []Word, io streams) (status outcome, done bo
 			in.traps = append(in.traps, operands[0].Text)
 		}
 	case "alias":
-		for _, definition := range operands {
-			if _, text, defines := strings.Cut(definition.Text, "="); defines {
-				in.traps = append(in.traps, text+" "+unknownArguments)
-			}
-		}
+		in.alias(operands)
 	default:
 		return either, false
 	}
@@ -141,6 +137,14 @@ func (in *interpreter) read(names []Word, io streams) {
 	for _, name := range append(names, Words("REPLY", "OPTARG")...) {
 		if !in.exhausted() {
 			in.set(name.Text, value, false)
+		}
+	}
+}
+
+func (in *interpreter) alias(definitions []Word) {
+	for _, definition := range definitions {
+		if _, text, defines := strings.Cut(definition.Text, "="); defines {
+			in.traps = append(in.traps, text+" "+unknownArguments)
 		}
 	}
 }
