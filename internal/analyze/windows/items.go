@@ -62,10 +62,11 @@ func reading(in op.Invocation, files []shell.Word) (ops []op.Op) {
 		ops = append(ops, op.Read{Path: file, Names: says(in, "does", "list", "measure"), Shows: true, Filters: says(in, "does", "filter"),
 			Seeks: seeks})
 	}
-	if len(ops) == 0 {
-		return op.One(op.Inert{})
+	if name, _ := input(in).Marked(op.MarkSecret); name == op.Environment && op.SeeksSecrets(strings.ToLower(seeks)) {
+		environment := op.Thing{Kind: effect.Credential, Name: shell.Word{Text: op.Environment}}
+		return append(ops, op.Act{Act: effect.ReadSecret, Operation: "search", Certainty: effect.Known, Things: []op.Thing{environment}})
 	}
-	return ops
+	return append(ops, op.Inert{})
 }
 
 func changing(in op.Invocation, files []shell.Word) (ops []op.Op) {

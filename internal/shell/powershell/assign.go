@@ -71,7 +71,7 @@ func (in *interpreter) assignMember(target *node, v value, io streams) {
 		if old.shape == objectShape {
 			return object(old, v)
 		}
-		return old.with(key, v)
+		return old.varied(func(table value) value { return table.with(key, v) })
 	})
 }
 
@@ -92,7 +92,7 @@ func (in *interpreter) change(n *node, changed func(old value) value) {
 	}
 	in.vars[key] = now
 	for name, other := range in.vars {
-		if other.shape == tableShape && other.node == old.node {
+		if node := other.variants()[0].node; node != nil && other.shape != blockShape && node == old.variants()[0].node {
 			in.vars[name] = now
 		}
 	}

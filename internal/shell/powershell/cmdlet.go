@@ -53,6 +53,9 @@ func (in *interpreter) runArguments(b *binding, io streams) (outputs []value) {
 		if *v = in.runBlocks(*v, args, io); isBlock {
 			outputs = append(outputs, *v)
 		}
+		if isBlock && b.name == "where-object" { // the machine is told what it looks for
+			*v = literal(strings.Join(stringsIn(b.block), "|"))
+		}
 	}
 	for i := range b.given {
 		run(&b.given[i].value)
@@ -61,6 +64,15 @@ func (in *interpreter) runArguments(b *binding, io streams) (outputs []value) {
 		run(&b.extra[i])
 	}
 	return outputs
+}
+
+func stringsIn(block *node) (all []string) {
+	block.walk(func(n *node) {
+		if n.form == stringForm {
+			all = append(all, n.text)
+		}
+	})
+	return all
 }
 
 // cmdletWords spells a cmdlet's arguments out. A parameter with several values is given once for each.
@@ -245,8 +257,12 @@ func (in *interpreter) onSessionDrive(b *binding, io streams) (out value, handle
 		switch whole := strings.HasSuffix(key, ":") || strings.ContainsAny(key, "*?$"); {
 		case verb == "test":
 			out = unknown()
+		case verb == "get" && whole && !strings.HasPrefix(key, "env:"):
+			out = unknown()
 		case verb == "get" && whole:
-			out = stream(out, printed(in.machine.Run(in.simple(shell.Words("env"), io))))
+			all := printed(in.machine.Run(in.simple(shell.Words("env"), io)))
+			_, pattern, _ := strings.Cut(key, ":")
+			out = stream(out, printed(in.machine.Run(in.simple(shell.Words("select-string", "-Pattern", pattern), streams{input: &all}))))
 		case verb == "get":
 			out = stream(out, in.variable(key))
 		case strings.HasPrefix(key, "env:") && whole: // as a loop over an env file does

@@ -39,37 +39,61 @@ func positional(values []value) []argument {
 	return args
 }
 
+// command reads a command once for each of the names and the sets of arguments that branches may have left it with.
 func (in *interpreter) command(n *node, io streams) value {
-	name := in.value(n.parts[0], io)
-	var args []argument
+	const most = 32
+	name, variants := in.value(n.parts[0], io), [][]argument{nil}
 	for _, part := range n.parts[1:] {
-		switch part.form {
-		case redirectForm:
-		case splatForm:
-			args = append(args, in.splat(part)...)
-		case parameterForm:
-			arg := argument{name: part.text, valued: len(part.parts) > 0}
-			if arg.valued {
-				arg.value = in.value(part.parts[0], io)
+		var longer [][]argument
+		for _, more := range in.argumentsOf(part, io) {
+			for _, args := range variants {
+				if len(variants) > 1 || len(longer) > 0 {
+					args = slices.Clip(args)
+				}
+				longer = append(longer, append(args, more...))
 			}
-			args = append(args, arg)
-		default:
-			args = append(args, argument{value: in.value(part, io), valued: true, node: part})
+		}
+		if variants = longer; len(variants) > most {
+			in.machine.Unreadable("the arguments depend on too many branches")
+			return unknown()
 		}
 	}
 	if name.shape == filesShape {
 		name = oneOf(in.pathValues(name)...)
 	}
-	if name.shape != choiceShape {
-		return in.dispatch(name, args, n.text == ".", io)
+	if name.shape != choiceShape && len(variants) == 1 {
+		return in.dispatch(name, variants[0], n.text == ".", io)
 	}
-	return name.mapped(func(each value) value {
-		return in.perhaps(func() value { return in.dispatch(each, args, n.text == ".", io) })
-	})
+	var outputs []value
+	for _, each := range name.each() {
+		for _, args := range variants {
+			outputs = append(outputs, in.perhaps(func() value { return in.dispatch(each, args, n.text == ".", io) }))
+		}
+	}
+	return oneOf(outputs...)
 }
 
-func (in *interpreter) splat(n *node) (args []argument) {
-	v := in.variable(n.text)
+// argumentsOf returns the arguments that one element of a command gives, for each value that it may have.
+func (in *interpreter) argumentsOf(n *node, io streams) (variants [][]argument) {
+	switch {
+	case n.form == redirectForm:
+		return [][]argument{nil}
+	case n.form == parameterForm && len(n.parts) == 0:
+		return [][]argument{{{name: n.text}}}
+	case n.form == parameterForm:
+		return [][]argument{{{name: n.text, value: in.value(n.parts[0], io), valued: true}}}
+	}
+	for _, v := range in.value(n, io).variants() {
+		if n.form == splatForm {
+			variants = append(variants, in.splat(n, v))
+		} else {
+			variants = append(variants, []argument{{value: v, valued: true, node: n}})
+		}
+	}
+	return variants
+}
+
+func (in *interpreter) splat(n *node, v value) (args []argument) {
 	switch {
 	case v.shape == tableShape:
 		for i, key := range v.keys {
@@ -242,99 +266,4 @@ func (in *interpreter) reader(args []argument, io streams) Reader {
 		in.machine = inside
 		return in.read(text, cmp.Or(file, in.file), func(script *node) value { return in.invoke(script, args, io) }).lines()
 	}
-}
-
-// invoke reads a block with arguments, in the scope at hand.
-func (in *interpreter) invoke(block *node, args []argument, io streams) value {
-	if len(block.parts[0].parts) > 0 || args != nil || in.vars["args"].shape != listShape {
-		in.declare(block.parts[0].parts, args, io)
-	}
-	input := io.input
-	if input != nil {
-		in.set("input", *input)
-	}
-	var outputs []value
-	for _, body := range block.parts[1:] {
-		if body.text != "process" || input == nil {
-			outputs = append(outputs, in.eval(body, io))
-			continue
-		}
-		outputs = append(outputs, in.iterate(*input, func(item value) value {
-			return in.with("_", item, func() value { return in.eval(body, io) })
-		}))
-	}
-	return stream(outputs...)
-}
-
-// declare gives a block's parameters their values.
-func (in *interpreter) declare(declared []*node, args []argument, io streams) {
-	parameters, placed := make([]Parameter, len(declared)), false
-	for i, d := range declared {
-		isSwitch := slices.ContainsFunc(d.parts, func(n *node) bool { return n.form == typeForm && strings.Contains(n.text, "switch") })
-		parameters[i] = Parameter{Names: []string{"-" + d.text}, Switch: isSwitch, Positional: !isSwitch}
-		placed = placed || bindsOtherwise(d, io.input != nil)
-	}
-	b := bind("", parameters, args)
-	given, rest := holding(tableShape, nil), b.extra
-	for _, g := range b.given {
-		if g.undeclared {
-			rest = append(rest, literal(g.Names[0]))
-		}
-	}
-	in.set("args", list(rest...))
-	for _, d := range declared {
-		v, bound := b.lookup("-" + d.text)
-		if bound {
-			given = given.with(literal(d.text), v)
-		} else if last := len(d.parts) - 1; last >= 0 && d.parts[last].form == groupForm {
-			v = in.value(d.parts[last], io)
-		}
-		if placed && (len(rest) > 0 || b.byPosition > 1 || io.input != nil && !bound) {
-			v = unknown(append(rest, v, *cmp.Or(io.input, &v))...)
-		}
-		in.set(d.text, v)
-	}
-	in.set("psboundparameters", given)
-}
-
-// bindsOtherwise reports whether a parameter's attributes may give it an argument that its name and its place would not.
-func bindsOtherwise(declared *node, piped bool) bool {
-	return slices.ContainsFunc(declared.parts, func(n *node) bool {
-		text := strings.ToLower(string(n.source))
-		return n.form == typeForm && (n.text == "alias" || strings.Contains(text, "position") || strings.Contains(text, "remaining") ||
-			piped && strings.Contains(text, "pipeline"))
-	})
-}
-
-// eachItem reads a block for each item of some input, or once if there is none.
-func (in *interpreter) eachItem(block *node, input *value, args []argument, io streams) value {
-	io.input = nil
-	if input == nil || input.shape == nullShape {
-		return in.with("_", unknown(), func() value { return in.invoke(block, args, io) })
-	}
-	return in.iterate(*input, func(item value) value {
-		return in.with("_", item, func() value { return in.invoke(block, args, io) })
-	})
-}
-
-// runBlocks reads the script blocks in a cmdlet's argument, and returns it with their output in their place.
-func (in *interpreter) runBlocks(v value, args []argument, io streams) value {
-	switch v.shape {
-	case blockShape:
-		return in.eachItem(v.node, io.input, args, io)
-	case tableShape:
-		for i, item := range v.items {
-			if item.shape == blockShape {
-				v = v.with(literal(v.keys[i]), in.runBlocks(item, args, io))
-			}
-			if v.shape != tableShape {
-				break
-			}
-		}
-	case listShape, choiceShape:
-		if slices.ContainsFunc(v.each(), func(item value) bool { return item.shape == blockShape || item.shape == tableShape }) {
-			return v.mapped(func(item value) value { return in.runBlocks(item, args, io) })
-		}
-	}
-	return v
 }

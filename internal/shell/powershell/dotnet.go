@@ -190,7 +190,7 @@ func (in *interpreter) member(n *node, io streams) value {
 	if body := model(n.parts[0].text + "::" + lower + "?"); body != "" {
 		return in.modelled(body, value{}, nil, io)
 	}
-	if strings.HasSuffix(n.parts[0].text, "specialfolder") {
+	if listed(" environment+specialfolder environmentvariabletarget io.fileaccess ", n.parts[0].text) { // the models ask for these by name
 		return literal(lower)
 	}
 	return unknown()

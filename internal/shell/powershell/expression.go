@@ -14,6 +14,9 @@ func (in *interpreter) expression(n *node, io streams) value {
 		if in.vague != nil && strings.Contains(n.text, "$") {
 			return textual(shell.Word{Text: n.text, Open: true, Marks: in.vague.Marks})
 		}
+		if n.form == bareForm {
+			return unquoted(shell.Word{Text: n.text})
+		}
 		return literal(n.text)
 	case numberForm:
 		if whole, err := strconv.Atoi(n.text); err == nil {
@@ -182,7 +185,7 @@ func (in *interpreter) binary(n *node, io streams) value {
 func operate(operator string, left, right value) value {
 	switch operator {
 	case "+":
-		return sum(left, right)
+		return left.varied(func(v value) value { return sum(v, right) })
 	case "-f":
 		return formatted(left, right.each())
 	case "-join":

@@ -63,11 +63,11 @@ func Run(machine Machine, text shell.Word, file string, start shell.Start) (shel
 func argumentOf(word shell.Word) argument {
 	name, attached, joined := strings.Cut(word.Text, ":")
 	if len(name) < 2 || name[0] != '-' || !isNamePart(rune(name[1])) || strings.Contains(name, " ") {
-		return argument{value: textual(word), valued: true}
+		return argument{value: unquoted(word), valued: true}
 	}
 	word.Text = attached
 	if strings.EqualFold(attached, "$false") {
 		return argument{name: name, value: boolean(false), valued: true}
 	}
-	return argument{name: name, value: textual(word), valued: joined}
+	return argument{name: name, value: textual(word).doubted(), valued: joined}
 }

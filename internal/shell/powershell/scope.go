@@ -50,6 +50,10 @@ func (s *scope) merge(other scope) {
 
 // either is the value of a variable that two branches left unlike. Where one left it empty, so may a path be that is made of it.
 func either(a, b value) value {
+	const most = 32
+	if both := slices.Concat(a.variants(), b.variants()); len(both) <= most && !slices.ContainsFunc(both, isSingle) {
+		return holding(choiceShape, both)
+	}
 	if a.shape == nullShape && b.shape == textShape && !b.Open || b.shape == nullShape && a.shape == textShape && !a.Open {
 		return holding(choiceShape, []value{a, b})
 	}

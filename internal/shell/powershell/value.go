@@ -42,6 +42,13 @@ func textual(word shell.Word) value { return value{Word: word, shape: textShape,
 func literal(text string) value     { return textual(shell.Word{Text: text}) }
 func number(n int) value            { return value{Word: shell.Word{Text: strconv.Itoa(n)}, shape: numberShape} }
 
+// unquoted is the value of a word without quotes, which PowerShell may take for a number.
+func unquoted(word shell.Word) value {
+	v := textual(word)
+	v.assumed = strings.Trim(word.Text, "0123456789.-") == ""
+	return v
+}
+
 func boolean(holds bool) value {
 	if holds {
 		return value{Word: shell.Word{Text: "True"}, shape: booleanShape}
@@ -148,6 +155,29 @@ func (v value) each() (all []value) {
 		return all
 	}
 	return []value{v}
+}
+
+// isSingle reports whether a value is neither a list nor a table.
+func isSingle(v value) bool { return v.shape != listShape && v.shape != tableShape }
+
+// variants returns the whole lists or tables of which a value is one, or else the value.
+func (v value) variants() []value {
+	if v.shape == choiceShape && len(v.items) > 0 && !slices.ContainsFunc(v.items, isSingle) {
+		return v.items
+	}
+	return []value{v}
+}
+
+// varied applies a function to each of a value's variants.
+func (v value) varied(apply func(value) value) value {
+	variants := slices.Clone(v.variants())
+	for i, variant := range variants {
+		variants[i] = apply(variant)
+	}
+	if len(variants) == 1 {
+		return variants[0]
+	}
+	return holding(choiceShape, variants)
 }
 
 // mapped applies a function to each value that a list or a choice holds, or else to the value.
