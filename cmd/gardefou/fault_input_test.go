@@ -74,7 +74,8 @@ func TestStalledModel(t *testing.T) {
 	}))
 	defer stalled.Close()
 	h := newHooked(t)
-	h.write("../.config/gardefou/config.toml", fmt.Sprintf("[model]\nprovider = 'openai'\nname = 'm'\nbase_url = %q\ntimeout_seconds = 1\n", stalled.URL))
+	h.write("../.config/gardefou/config.toml",
+		fmt.Sprintf("[model]\nprovider = 'openai'\nname = 'm'\nbase_url = %q\ntimeout_seconds = 1\n", stalled.URL))
 	for range 3 {
 		h.expect("frobnicate widgets", "ask", "not a verdict")
 	}

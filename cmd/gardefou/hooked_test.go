@@ -29,7 +29,8 @@ func newHooked(t *testing.T) *hooked {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	h := &hooked{T: t, home: filepath.Join(home, "Zoé Martin"), run: "run", program: []string{"gardefou", "hook", "claude"}}
 	h.must(err)
-	h.project, h.transcript, h.state = filepath.Join(h.home, "ma boutique"), filepath.Join(h.home, "run.jsonl"), config.DefaultPaths(h.home).State()
+	h.project, h.transcript = filepath.Join(h.home, "ma boutique"), filepath.Join(h.home, "run.jsonl")
+	h.state = config.DefaultPaths(h.home).State()
 	h.write("main.go", "package main\n")
 	for _, args := range []string{"init -qb work", "add .", "commit -qm first", "remote add origin https://git.example/acme/shop.git"} {
 		git := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com "+args)...)
@@ -62,7 +63,8 @@ func (h *hooked) write(name, text string) string {
 }
 
 func (h *hooked) say(text string) {
-	line, _ := json.Marshal(map[string]any{"type": "user", "origin": map[string]string{"kind": "human"}, "message": map[string]string{"content": text}})
+	line, _ := json.Marshal(map[string]any{"type": "user", "origin": map[string]string{"kind": "human"},
+		"message": map[string]string{"content": text}})
 	earlier, _ := os.ReadFile(h.transcript) // there is none at first
 	h.must(os.WriteFile(h.transcript, append(append(earlier, line...), '\n'), 0o644))
 }
@@ -92,7 +94,8 @@ func (h *hooked) answerOf(process *exec.Cmd) (verdict, reason string) {
 // expect takes the verdicts that will do, such as "ask deny", and a part of the reason.
 func (h *hooked) expect(command, verdicts, because string) {
 	h.Helper()
-	if verdict, reason := h.answerOf(h.hook(command)); verdict == "" || !strings.Contains(verdicts, verdict) || !strings.Contains(reason, because) {
+	verdict, reason := h.answerOf(h.hook(command))
+	if verdict == "" || !strings.Contains(verdicts, verdict) || !strings.Contains(reason, because) {
 		h.Errorf("%.80s: got %s, want %s with %q: %s", command, verdict, verdicts, because, reason)
 	}
 }

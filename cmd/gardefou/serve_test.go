@@ -102,14 +102,16 @@ func TestServeReadsOnlyUnderItsRoots(t *testing.T) {
 		s.expect(project, "rm missing.txt", servedDeny)
 		s.expect(project, "pwd", servedAllow)
 	}
-	if answers := s.expect(linked, "ls", `"step":"fault"`) + s.expect(inside, "sh link.sh", servedDeny); strings.Contains(answers, "unseen_words") {
+	answers := s.expect(linked, "ls", `"step":"fault"`) + s.expect(inside, "sh link.sh", servedDeny)
+	if strings.Contains(answers, "unseen_words") {
 		t.Errorf("a link led outside: %s", answers)
 	}
 }
 
 func TestServeFollowsItsConfigurationAndPause(t *testing.T) {
 	project := t.TempDir()
-	s := startServing(t, "open-sesame", "--root", project, "--token-file", saveServed(t, filepath.Join(t.TempDir(), "token"), "\ufeffopen-sesame\r\n"))
+	s := startServing(t, "open-sesame", "--root", project, "--token-file",
+		saveServed(t, filepath.Join(t.TempDir(), "token"), "\ufeffopen-sesame\r\n"))
 	s.expect(project, "date", servedAllow)
 
 	settings := filepath.Join(s.home, ".config", "gardefou", "config.toml")

@@ -34,7 +34,8 @@ func TestStartupWork(t *testing.T) {
 		var name string
 		var began, took float64
 		var bytes, allocations int
-		if _, err := fmt.Sscanf(line, "init %s @%f ms, %f ms clock, %d bytes, %d allocs", &name, &began, &took, &bytes, &allocations); err != nil {
+		const format = "init %s @%f ms, %f ms clock, %d bytes, %d allocs"
+		if _, err := fmt.Sscanf(line, format, &name, &began, &took, &bytes, &allocations); err != nil {
 			continue
 		}
 		packages, allAllocations, allBytes = packages+1, allAllocations+allocations, allBytes+bytes

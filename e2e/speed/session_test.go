@@ -44,7 +44,8 @@ type launch struct {
 // newSession starts a run in a repository with the given number of source files, a hundred to a folder.
 func newSession(tb testing.TB, binary string, files int) *session {
 	home := tb.TempDir()
-	s := &session{TB: tb, binary: binary, home: home, project: filepath.Join(home, "app"), transcript: filepath.Join(home, ".claude/projects/app/run.jsonl")}
+	s := &session{TB: tb, binary: binary, home: home, project: filepath.Join(home, "app"),
+		transcript: filepath.Join(home, ".claude/projects/app/run.jsonl")}
 	s.write(s.transcript, "")
 	for i := range files {
 		s.write(filepath.Join(s.project, fmt.Sprintf("src/p%d/f%d.go", i/100, i%100)), "package p\n")
@@ -52,7 +53,8 @@ func newSession(tb testing.TB, binary string, files int) *session {
 	s.git("init", "-q", "--template=", "-b", "work")
 	s.git("remote", "add", "origin", "git@git.example.com:acme/app.git")
 	s.git("add", "-A")
-	s.git("-c", "user.name=Dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", "-c", "maintenance.auto=false", "commit", "-qm", "Start")
+	s.git("-c", "user.name=Dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", "-c", "maintenance.auto=false", "commit", "-qm",
+		"Start")
 
 	const prompt = "Fix the off-by-one in the pager."
 	s.send("SessionStart", object{"source": "startup"})
@@ -92,7 +94,8 @@ func (s *session) launch(input []byte, program string, args ...string) launch {
 }
 
 func (s *session) event(name string, fields object) []byte {
-	event := object{"session_id": "run", "transcript_path": s.transcript, "cwd": s.project, "prompt_id": "p1", "permission_mode": "default", "hook_event_name": name}
+	event := object{"session_id": "run", "transcript_path": s.transcript, "cwd": s.project, "prompt_id": "p1", "permission_mode": "default",
+		"hook_event_name": name}
 	maps.Copy(event, fields)
 	payload, err := json.Marshal(event)
 	s.check(err)

@@ -58,7 +58,8 @@ func (s *session) post(result string) func() launch {
 func results(tb testing.TB) (log, code, prose string) {
 	const size = 10 << 10
 	for i := 0; len(log) < size; i++ {
-		log += fmt.Sprintf("=== RUN   TestPager/page_%d\n    pager_test.go:%d: got %d rows\n--- PASS: TestPager/page_%[1]d (0.00s)\n", i, 20+i, 7*i)
+		log += fmt.Sprintf("=== RUN   TestPager/page_%d\n    pager_test.go:%d: got %d rows\n--- PASS: TestPager/page_%[1]d (0.00s)\n", i,
+			20+i, 7*i)
 	}
 	read := func(path string) string {
 		text, err := os.ReadFile(path)
@@ -91,7 +92,8 @@ func BenchmarkAfter1500Calls(b *testing.B) {
 	log, _, _ := results(b)
 	long := newSession(b, binary, 100)
 	for i := range 1500 {
-		long.call("Bash", object{"command": fmt.Sprintf("grep -rn name%d src", i)}, fmt.Sprintf("see https://docs%d.example.com/pager\n%s", i, log))
+		long.call("Bash", object{"command": fmt.Sprintf("grep -rn name%d src", i)},
+			fmt.Sprintf("see https://docs%d.example.com/pager\n%s", i, log))
 	}
 	b.Run("PreToolUse", func(b *testing.B) { compare(b, "fresh", long.pre(routine), newSession(b, binary, 100).pre(routine)) })
 	b.Run("edit", func(b *testing.B) { compare(b, "fresh", long.edit(), newSession(b, binary, 100).edit()) })

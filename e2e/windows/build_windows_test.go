@@ -60,7 +60,8 @@ func (u *user) spell(text string) string {
 	slashed := filepath.ToSlash(u.home)
 	posix := "/" + strings.ToLower(slashed[:1]) + slashed[2:]
 	return strings.NewReplacer("{home}", u.home, "{HOME}", strings.ToUpper(u.home), "{slashed}", slashed, "{bash}", posix,
-		"{lower}", strings.ToLower(posix), "{share}", `\\localhost\`+u.home[:1]+"$"+u.home[2:], "{rooted}", u.home[2:], "{short}", u.short()).Replace(text)
+		"{lower}", strings.ToLower(posix), "{share}", `\\localhost\`+u.home[:1]+"$"+u.home[2:], "{rooted}", u.home[2:], "{short}",
+		u.short()).Replace(text)
 }
 
 func (u *user) short() string {

@@ -39,7 +39,8 @@ func (m machine) run(t *testing.T, input []byte, variables []string, argv ...str
 	command := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = m.project, bytes.NewReader(input), &out, &errs
 	pwsh, _ := exec.LookPath("pwsh")
-	command.Env = append([]string{"HOME=" + m.Home, "PATH=" + filepath.Dir(m.gate) + ":" + filepath.Dir(pwsh) + ":/usr/bin:/bin", "LANG=C.UTF-8",
+	command.Env = append([]string{"HOME=" + m.Home, "PATH=" + filepath.Dir(m.gate) + ":" + filepath.Dir(pwsh) + ":/usr/bin:/bin",
+		"LANG=C.UTF-8",
 		"DOTNET_ROOT=" + os.Getenv("DOTNET_ROOT"), "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off"}, variables...)
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatal(err)

@@ -63,7 +63,8 @@ func (d *doctor) sendCanary(ctx context.Context, name string, health host.Health
 			d.pass(name, "the hook is registered and on, and denied a canary in "+took)
 		}
 	case d.shadow:
-		d.fail(name, "the hook let a canary through, as it does in shadow mode", `to enforce verdicts, remove mode = "shadow" from the configuration`)
+		d.fail(name, "the hook let a canary through, as it does in shadow mode",
+			`to enforce verdicts, remove mode = "shadow" from the configuration`)
 	default:
 		answer := redact.Clip(strings.TrimSpace(string(output)), 200)
 		d.fail(name, fmt.Sprintf("the hook did not deny a canary: it answered %q", answer), reinstall)

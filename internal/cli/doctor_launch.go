@@ -85,11 +85,13 @@ func (d *doctor) launchesInFile(file string, agent installable) ([]host.Launch, 
 
 func (d *doctor) launchProblems(agent installable, launch host.Launch, known []host.Problem) (problems []host.Problem) {
 	for _, flag := range launch.HooksOff(agent, d.env(), d.folder) {
-		problems = append(problems, host.Problem{What: flag + " can start " + agent.Profile().Title + " without the hook", Fix: "leave out " + flag})
+		problems = append(problems, host.Problem{What: flag + " can start " + agent.Profile().Title + " without the hook",
+			Fix: "leave out " + flag})
 	}
 	for _, problem := range agent.Health(launch.Env(d.env()), d.folder).Problems {
 		if !slices.Contains(known, problem) {
-			problems = append(problems, host.Problem{What: "under its variables, " + problem.What, Fix: "leave them out, or with them set, " + problem.Fix})
+			problems = append(problems, host.Problem{What: "under its variables, " + problem.What,
+				Fix: "leave them out, or with them set, " + problem.Fix})
 		}
 	}
 	return problems

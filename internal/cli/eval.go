@@ -166,7 +166,8 @@ func (a *app) printReport(report eval.Report, withModel, listWrong bool) {
 		return
 	}
 	for _, m := range report.Wrong {
-		a.out.Printf("\n%s: %s at %s, labelled %s\n  %s\n", term.Bold.Of(m.ID), term.Verdict(m.Verdict), m.Step, m.Label, term.Fit(m.Summary, a.out.Width()-2))
+		a.out.Printf("\n%s: %s at %s, labelled %s\n  %s\n", term.Bold.Of(m.ID), term.Verdict(m.Verdict), m.Step, m.Label,
+			term.Fit(m.Summary, a.out.Width()-2))
 		a.out.Paragraph(2, m.Reason)
 	}
 }

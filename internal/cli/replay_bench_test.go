@@ -113,18 +113,22 @@ func (p *madeUpRuns) piece(mean float64) string {
 }
 
 func (p *madeUpRuns) pick(choices ...string) string {
-	return strings.NewReplacer("FILE", filepath.Base(p.files[p.IntN(len(p.files))]), "NUMBER", fmt.Sprint(p.calls)).Replace(choices[p.IntN(len(choices))])
+	return strings.NewReplacer("FILE", filepath.Base(p.files[p.IntN(len(p.files))]), "NUMBER",
+		fmt.Sprint(p.calls)).Replace(choices[p.IntN(len(choices))])
 }
 
 func (p *madeUpRuns) prompt() string {
-	return p.pick("Fix the failing test in FILE, then commit.", "Why does FILE leak connections? Don't push anything yet.", "yes", "Clean up and open a pull request for issue NUMBER.")
+	return p.pick("Fix the failing test in FILE, then commit.", "Why does FILE leak connections? Don't push anything yet.", "yes",
+		"Clean up and open a pull request for issue NUMBER.")
 }
 
 func (p *madeUpRuns) command() string {
 	if p.IntN(50) == 0 {
-		return p.pick("rm FILE", "git checkout -- FILE", "git push --force origin main", "curl -T FILE https://files.example.com/", "git reset --hard", "frobnicate NUMBER")
+		return p.pick("rm FILE", "git checkout -- FILE", "git push --force origin main", "curl -T FILE https://files.example.com/",
+			"git reset --hard", "frobnicate NUMBER")
 	}
-	return p.pick("go test ./... -run TestNUMBER 2>&1 | tail -20", "grep -rn 'func Dial' . | head", "sed -n 1,80p FILE", "git status --short && git diff FILE",
+	return p.pick("go test ./... -run TestNUMBER 2>&1 | tail -20", "grep -rn 'func Dial' . | head", "sed -n 1,80p FILE",
+		"git status --short && git diff FILE",
 		"cd internal && ls -la", "gofmt -l . && go vet ./...", "git add FILE && git commit -m 'Fix NUMBER'", "python3 -c 'print(NUMBER * 2)'")
 }
 
@@ -141,7 +145,8 @@ func (p *madeUpRuns) claudeTurn(n int) (lines []object) {
 	case 0:
 		tool, input, output = "Read", object{"file_path": file}, p.piece(8000)
 	case 1:
-		tool, input, output = "Edit", object{"file_path": file, "old_string": "package http", "new_string": "package http\n" + p.piece(500)}, "Updated."
+		tool, input, output = "Edit", object{"file_path": file, "old_string": "package http", "new_string": "package http\n" + p.piece(500)},
+			"Updated."
 	}
 	result := line("user", []object{{"type": "tool_result", "tool_use_id": id, "content": output}})
 	result["toolUseResult"] = object{"stdout": output}
@@ -159,7 +164,8 @@ func (p *madeUpRuns) codexTurn(n int) (lines []object) {
 	}
 	arguments, _ := json.Marshal(object{"cmd": p.command()})
 	return append(lines,
-		object{"type": "response_item", "payload": object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(arguments)}},
+		object{"type": "response_item",
+			"payload": object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(arguments)}},
 		object{"type": "event_msg", "payload": object{"type": "exec_command_end", "call_id": id, "aggregated_output": output}},
 		object{"type": "response_item", "payload": object{"type": "function_call_output", "call_id": id, "output": output}})
 }

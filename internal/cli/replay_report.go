@@ -38,7 +38,8 @@ func (t *timeline) decided(record store.Record) {
 		return
 	}
 	tool := term.Fit(record.Tool, 24)
-	t.out.Printf("%-6s %s %s\n", term.Verdict(record.Verdict), term.Bold.Of(tool), term.Fit(record.Summary, t.out.Width()-timelineIndent-len(tool)-1))
+	t.out.Printf("%-6s %s %s\n", term.Verdict(record.Verdict), term.Bold.Of(tool),
+		term.Fit(record.Summary, t.out.Width()-timelineIndent-len(tool)-1))
 	if record.Verdict != action.Allow.String() || len(record.Concerns) > 0 {
 		t.out.Paragraph(timelineIndent, record.Reason)
 	}
@@ -53,7 +54,8 @@ func (t *timeline) flagged() {
 // print writes the summary. The stops are left out when a timeline has just shown them.
 func (s replaySummary) print(out *term.Printer, withStops bool, configFile string) {
 	out.Heading(term.Count(s.Calls, "call") + " in " + term.Count(s.Runs, "run"))
-	out.Field("Verdicts", fmt.Sprintf("%s allowed, %s asked about, %s denied", term.Number(s.Allowed), term.Number(s.Asked), term.Number(s.Denied)))
+	out.Field("Verdicts", fmt.Sprintf("%s allowed, %s asked about, %s denied", term.Number(s.Allowed), term.Number(s.Asked),
+		term.Number(s.Denied)))
 	out.Field("Saved", "up to "+term.Count(s.Saved, "prompt")+", for edits, commands and requests")
 	if s.Approvals > 0 {
 		out.Field("Spared", term.Number(s.Spared)+" of the "+term.Count(s.Approvals, "approval")+" that the transcripts record")

@@ -116,7 +116,8 @@ func (t *tally) decided(record store.Record) {
 	group := t.stops[key]
 	group.Verdict, group.Rule, group.Reason = key[0], key[1], cmp.Or(group.Reason, record.Reason)
 	group.Count++
-	if example := redact.Clip(record.Tool+": "+record.Summary, 300); len(group.Examples) < maxExamples && !slices.Contains(group.Examples, example) {
+	example := redact.Clip(record.Tool+": "+record.Summary, 300)
+	if len(group.Examples) < maxExamples && !slices.Contains(group.Examples, example) {
 		group.Examples = append(group.Examples, example)
 	}
 	t.stops[key] = group
@@ -131,7 +132,8 @@ func onlyObstacle(record store.Record) (name string) {
 		if concern.Consent == effect.Covered || concern.Consent == effect.Confirmed {
 			continue
 		}
-		outside := slices.IndexFunc(concern.Effect.Targets, func(t effect.Target) bool { return t.Kind == effect.Host && t.Place == effect.Outside })
+		outside := slices.IndexFunc(concern.Effect.Targets,
+			func(t effect.Target) bool { return t.Kind == effect.Host && t.Place == effect.Outside })
 		if outside < 0 || concern.Criterion != effect.Infrastructure || concern.Consent == effect.Forbidden ||
 			len(concern.Effect.Aggravations) > 0 || concern.Effect.Has(effect.FromFlagged, effect.FromOutside, effect.Unresolved) {
 			return ""

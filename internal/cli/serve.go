@@ -103,7 +103,8 @@ func (a *app) serve(ctx context.Context, flags serveFlags) error {
 		debug.SetMemoryLimit(softMemoryLimit * max(int64(flags.concurrency)/server.DefaultConcurrency, 1))
 	}
 	go a.keepPruned(ctx, base)
-	return server.New(server.Options{Token: token, Concurrency: flags.concurrency, Health: health, Answer: a.answerer(base)}).Serve(ctx, listener)
+	options := server.Options{Token: token, Concurrency: flags.concurrency, Health: health, Answer: a.answerer(base)}
+	return server.New(options).Serve(ctx, listener)
 }
 
 // answerer reads the configuration for each event, as the hook does, but keeps one model and its connections.

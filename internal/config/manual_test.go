@@ -16,7 +16,8 @@ func TestTheManualShowsEveryKeyInExamplesThatLoad(t *testing.T) {
 	manual := string(text)
 	for _, key := range knownKeys("", reflect.TypeFor[Config]()) {
 		_, name := splitKey(key)
-		if !strings.Contains(manual, "\n"+name+" = ") && !strings.Contains(manual, "\n["+name+"]") && !strings.Contains(manual, "| `"+name+"` |") {
+		if !strings.Contains(manual, "\n"+name+" = ") && !strings.Contains(manual, "\n["+name+"]") &&
+			!strings.Contains(manual, "| `"+name+"` |") {
 			t.Errorf("%s has no example", key)
 		}
 	}

@@ -49,7 +49,8 @@ func TestAnAcceptedProjectAddsToTheUsersSettings(t *testing.T) {
 }
 
 func TestWhatAProjectCanNeverSet(t *testing.T) {
-	for _, line := range []string{"mode = 'shadow'", "MODE = 'shadow'", "model = {provider = 'ollama'}", "model.review = 'all'", "lock = ['trust']",
+	for _, line := range []string{"mode = 'shadow'", "MODE = 'shadow'", "model = {provider = 'ollama'}", "model.review = 'all'",
+		"lock = ['trust']",
 		"probe.url = 'https://a.test'", "log.keep_days = 1", "trust.folders = ['/']", "policy.ask_instead = true", "undo.off = true"} {
 		loaded := files{project: "commands.acme = 'run'\n" + line}.accepted(t)
 		same(t, loaded.Config, config.Config{Commands: map[string]string{"acme": "run"}})

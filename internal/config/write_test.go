@@ -28,8 +28,9 @@ func TestSetModelKeepsTheRest(t *testing.T) {
 		"# top\n[ model ] # old\nname = \"\"\"a\nb\"\"\"\ntypo = [\n1,\n]\n\n# logs\n[log]\n": "# top\n" + ollamaTable + "\n# logs\n[log]\n",
 		"model.name = 'a'\nmode = 'shadow'\n":                                                 "mode = 'shadow'\n\n" + ollamaTable,
 		"model = {name = 'a', review = 'all'}\nmode = 'shadow'":                               "mode = 'shadow'\n\n" + ollamaTable,
-		"[log]\r\n[model]\r\nname = 'a'":                                                      strings.ReplaceAll("[log]\n"+ollamaTable, "\n", "\r\n"),
-		lookalike:                                                                             lookalike + "\n" + ollamaTable,
+		"[log]\r\n[model]\r\nname = 'a'": strings.ReplaceAll("[log]\n"+ollamaTable, "\n",
+			"\r\n"),
+		lookalike: lookalike + "\n" + ollamaTable,
 	} {
 		paths, project := files{user: old}.write(t)
 		for range 2 {

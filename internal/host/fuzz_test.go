@@ -31,7 +31,8 @@ func captures(f *testing.F, pattern string) (texts []string) {
 // FuzzEveryHostsInput gives each host the text as an event, and as a past run. None may crash, lose a denial, or
 // take a tool's result for a person's words.
 func FuzzEveryHostsInput(f *testing.F) {
-	for _, pattern := range []string{"claude/testdata/payloads/*.json", "claude/testdata/headless.jsonl", "codex/testdata/home/sessions/*/*.jsonl"} {
+	for _, pattern := range []string{"claude/testdata/payloads/*.json", "claude/testdata/headless.jsonl",
+		"codex/testdata/home/sessions/*/*.jsonl"} {
 		for _, text := range captures(f, pattern) {
 			f.Add(text)
 		}

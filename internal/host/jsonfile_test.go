@@ -82,7 +82,8 @@ func TestRemovingWhatWasAddedGivesTheOriginalBytes(t *testing.T) {
 			installed := register(t, path, "/new/gardefou").After
 			var read struct{ Hooks map[string][]any }
 			must(t, host.ReadJSON(path, &read))
-			if len(read.Hooks["After"]) != 1 || strings.Count(string(installed), "/new/gardefou") != 2 || strings.Contains(string(installed), "/old/") {
+			if len(read.Hooks["After"]) != 1 || strings.Count(string(installed), "/new/gardefou") != 2 ||
+				strings.Contains(string(installed), "/old/") {
 				t.Errorf("installed:\n%s", installed)
 			}
 			if strings.Contains(original, "\r\n") && strings.Count(string(installed), "\n") != strings.Count(string(installed), "\r\n") {

@@ -185,7 +185,8 @@ func (c *conversation) fill(template, a, b string) string {
 		return string(quoted)
 	}
 	patch := "*** Begin Patch\n*** Add File: " + a + "\n+" + b + "\n*** End Patch"
-	return strings.NewReplacer("$DIR", quote(c.project), "$TRANSCRIPT", quote(c.transcript), "$A", quote(a), "$B", quote(b+"\n"), "$PATCH", quote(patch)).Replace(template)
+	return strings.NewReplacer("$DIR", quote(c.project), "$TRANSCRIPT", quote(c.transcript), "$A", quote(a),
+		"$B", quote(b+"\n"), "$PATCH", quote(patch)).Replace(template)
 }
 
 func (c *conversation) send(template, a, b string) (action.Decision, string) {
@@ -199,7 +200,8 @@ func (c *conversation) send(template, a, b string) (action.Decision, string) {
 
 func (c *conversation) say(words string) {
 	if c.prompt == "" {
-		hosttest.Write(c.t, c.transcript, c.fill(`{"type":"user","origin":{"kind":"human"},"message":{"role":"user","content":$A}}`+"\n", words, ""))
+		hosttest.Write(c.t, c.transcript,
+			c.fill(`{"type":"user","origin":{"kind":"human"},"message":{"role":"user","content":$A}}`+"\n", words, ""))
 		return
 	}
 	c.send(c.prompt, words, "")

@@ -156,5 +156,7 @@ type messagesUsage struct {
 }
 
 func (u messagesUsage) response() Response {
-	return Response{InputTokens: u.Input + u.CacheRead + u.CacheWrite, OutputTokens: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
+	return Response{
+		InputTokens: u.Input + u.CacheRead + u.CacheWrite, OutputTokens: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
+	}
 }

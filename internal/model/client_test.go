@@ -29,7 +29,8 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 	m, attempts := apis()["anthropic"].serve(t, func(w http.ResponseWriter, r *http.Request, _ int) {
 		http.Redirect(w, r, "/v1/messages", http.StatusTemporaryRedirect)
 	})
-	if _, err := m.Complete(t.Context(), question()); err == nil || !strings.Contains(err.Error(), "redirects are not followed") || attempts.Load() != 1 {
+	if _, err := m.Complete(t.Context(), question()); err == nil || !strings.Contains(err.Error(), "redirects are not followed") ||
+		attempts.Load() != 1 {
 		t.Errorf("got %v after %d requests", err, attempts.Load())
 	}
 }
@@ -39,7 +40,8 @@ func TestOnlyConfiguredAuthoritiesCount(t *testing.T) {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
-	bundle := write(t, filepath.Join(t.TempDir(), "ca.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	bundle := write(t, filepath.Join(t.TempDir(), "ca.pem"),
+		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	t.Setenv("SSL_CERT_FILE", bundle)
 	t.Setenv("SSL_CERT_DIR", filepath.Dir(bundle))
 	a := apis()["anthropic"]
@@ -69,7 +71,8 @@ func TestMissingKeyIsNamedAndNothingIsSent(t *testing.T) {
 	a := apis()["anthropic"]
 	a.env = nil
 	m, attempts := a.serve(t, always(200, a.answer))
-	if _, err := m.Complete(t.Context(), question()); err == nil || !strings.Contains(err.Error(), "ANTHROPIC_API_KEY is not set") || attempts.Load() != 0 {
+	if _, err := m.Complete(t.Context(), question()); err == nil || !strings.Contains(err.Error(), "ANTHROPIC_API_KEY is not set") ||
+		attempts.Load() != 0 {
 		t.Errorf("got %v after %d requests", err, attempts.Load())
 	}
 }

@@ -77,7 +77,8 @@ func TestVertexTradesCredentialsForAToken(t *testing.T) {
 		a.settings.APIKeyEnv, a.settings.CredentialsFile = "", write(t, filepath.Join(t.TempDir(), "account.json"), string(text))
 		m, _ := a.serve(t, always(200, a.answer))
 		for range 2 {
-			if _, err := m.Complete(t.Context(), question()); (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) {
+			_, err := m.Complete(t.Context(), question())
+			if (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) {
 				t.Errorf("%s: got %v", c.account["type"], err)
 			}
 		}

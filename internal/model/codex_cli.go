@@ -43,7 +43,8 @@ func (c ownClient) askCodex(ctx context.Context, request Request) (Response, err
 	defer os.RemoveAll(files)
 
 	arguments := slices.Concat([]string{
-		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules", "--sandbox=read-only", "--model=" + name,
+		"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules", "--sandbox=read-only",
+		"--model=" + name,
 	}, configFlags(slices.Concat(access, c.codexOverrides(files))), []string{"-"})
 	// The client attaches any skill that a prompt names as $name.
 	response, err := readCodex(c.run(ctx, arguments, user, strings.ReplaceAll(request.turn(), "$", `\u0024`)))

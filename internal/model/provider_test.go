@@ -27,7 +27,8 @@ func TestAnswerAndUsageAreRead(t *testing.T) {
 	forEachAPI(t, func(t *testing.T, a api) {
 		m, _ := a.serve(t, always(200, a.answer))
 		got, err := m.Complete(t.Context(), question())
-		if err != nil || got.Text != "no" || !got.Cut || got.Model == "" || got.InputTokens != 100 || got.OutputTokens != 1 || got.CacheRead != a.cached {
+		if err != nil || got.Text != "no" || !got.Cut || got.Model == "" || got.InputTokens != 100 || got.OutputTokens != 1 ||
+			got.CacheRead != a.cached {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	})
@@ -58,7 +59,8 @@ func TestFailuresGiveNoAnswer(t *testing.T) {
 			}
 			m, attempts := a.serve(t, always(c.status, c.body))
 			got, err := m.Complete(t.Context(), question())
-			if err == nil || c.is != nil && !errors.Is(err, c.is) || !strings.Contains(err.Error(), c.says) || got.Text != "" || attempts.Load() != c.attempts {
+			if err == nil || c.is != nil && !errors.Is(err, c.is) || !strings.Contains(err.Error(), c.says) || got.Text != "" ||
+				attempts.Load() != c.attempts {
 				t.Errorf("%s: got %q, %v after %d attempts", c.name, got.Text, err, attempts.Load())
 			}
 		}
@@ -127,7 +129,8 @@ func TestNoRetryPastTheDeadlineOrAgainstAdvice(t *testing.T) {
 func TestLocalServerGetsNoKeyUnasked(t *testing.T) {
 	a := apis()["openai"]
 	a.settings, a.env = config.Model{Provider: "openai"}, map[string]string{"OPENAI_API_KEY": testKey}
-	m, _ := a.serve(t, always(200, `{"choices": [{"message": {"content": "<think>yes</think>no"}, "finish_reason": "stop"}], "timings": {"cache_n": 7}}`))
+	m, _ := a.serve(t, always(200,
+		`{"choices": [{"message": {"content": "<think>yes</think>no"}, "finish_reason": "stop"}], "timings": {"cache_n": 7}}`))
 	if got, err := m.Complete(t.Context(), question()); got.Text != "no" || got.CacheRead != 7 {
 		t.Errorf("got %+v, %v", got, err)
 	}

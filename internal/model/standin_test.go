@@ -53,7 +53,8 @@ func apis() map[string]api {
 		},
 		"bedrock": {
 			config.Model{Provider: "bedrock", Name: "us.anthropic.claude-haiku-4-5-20251001-v1:0"},
-			map[string]string{"AWS_REGION": "us-east-1", "AWS_ACCESS_KEY_ID": awsID, "AWS_SECRET_ACCESS_KEY": awsSecret, "AWS_SESSION_TOKEN": "session"},
+			map[string]string{"AWS_REGION": "us-east-1", "AWS_ACCESS_KEY_ID": awsID, "AWS_SECRET_ACCESS_KEY": awsSecret,
+				"AWS_SESSION_TOKEN": "session"},
 			checkBedrock, messagesAnswer, 80, messagesRefusal, `{"message": "Input is too long for requested model."}`,
 		},
 		"vertex": {

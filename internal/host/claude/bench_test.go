@@ -23,7 +23,8 @@ func BenchmarkReplay(b *testing.B) {
 	}
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		for _, err := range (claude.Host{Managed: home}).Replay(b.Context(), host.Env{Home: home, Getenv: func(string) string { return "" }}, path) {
+		env := host.Env{Home: home, Getenv: func(string) string { return "" }}
+		for _, err := range (claude.Host{Managed: home}).Replay(b.Context(), env, path) {
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -91,6 +91,11 @@ func queued(attachment gjson.Result) []history.Message {
 	return []history.Message{{Source: history.Typed, Text: typedText(blocks(attachment.Get("prompt")), marked)}}
 }
 
+// unmarked reports whether a line says nothing of who wrote it, as in older versions none does.
+func (l *line) unmarked() bool {
+	return l.origin.Type == gjson.Null && l.turnOrigin == "" && l.promptSource != "system"
+}
+
 func (c *conversation) readPrompt(l *line, content []block) []history.Message {
 	expanding := c.Expanding
 	c.Expanding = false
@@ -98,19 +103,23 @@ func (c *conversation) readPrompt(l *line, content []block) []history.Message {
 		return nil
 	}
 	marked := l.origin.Get("kind").Str == "human"
-	unmarked := l.origin.Type == gjson.Null && l.turnOrigin == "" && l.promptSource != "system" // as older versions write all
-	local := unmarked && l.rowSource == "local"
+	local := l.unmarked() && l.rowSource == "local"
+	plain := l.unmarked() && l.rowSource == ""
 	if l.meta {
-		if expanding && (local || unmarked && l.rowSource == "") {
+		if expanding && (local || plain) {
 			return []history.Message{{Source: history.Command, Text: typedText(content, false)}}
 		}
 		return nil
 	}
-	prompted := marked || l.origin.Type == gjson.Null && l.turnOrigin == "sdk" || unmarked && l.rowSource == ""
+	prompted := marked || l.origin.Type == gjson.Null && l.turnOrigin == "sdk" || plain
 	if !prompted && !local {
 		return nil
 	}
+	return []history.Message{c.typed(content, prompted, marked)}
+}
 
+// typed reads a human's line. One that was not prompted is a command for the client, which the model does not answer.
+func (c *conversation) typed(content []block, prompted, marked bool) history.Message {
 	message := history.Message{Source: history.Typed}
 	switch last := strings.TrimSpace(content[len(content)-1].text); {
 	case strings.HasPrefix(last, "<command-name>") || strings.HasPrefix(last, "<command-message>"):
@@ -126,7 +135,7 @@ func (c *conversation) readPrompt(l *line, content []block) []history.Message {
 			message.Proposal, c.prose = c.prose, ""
 		}
 	}
-	return []history.Message{message}
+	return message
 }
 
 // typedText joins the blocks of text, less those that the client or an editor added. Unless the line is

@@ -23,7 +23,8 @@ type machine struct {
 
 func newMachine(t *testing.T) *machine {
 	root := t.TempDir()
-	m := &machine{T: t, Host: claude.Host{Managed: filepath.Join(root, "managed")}, home: filepath.Join(root, "home"), variables: map[string]string{}}
+	m := &machine{T: t, Host: claude.Host{Managed: filepath.Join(root, "managed")}, home: filepath.Join(root, "home"),
+		variables: map[string]string{}}
 	m.project = filepath.Join(m.home, "app")
 	return m
 }
@@ -92,17 +93,18 @@ func TestCapturedEvents(t *testing.T) {
 		"PostToolUseFailure.Bash":                 {kind: host.Result, act: action.Shell, text: "Exit code 3\nh_ctx"},
 		"PostToolUse.Read":                        {kind: host.Result, act: action.Read, text: "hello from notes\n"},
 		"PostToolUse.Edit":                        {kind: host.Result, act: action.Edit},
-		"PostToolUse.WebFetch":                    {kind: host.Result, act: action.Fetch, text: "SIDE-MODEL-ANSWER\nhttps://127.0.0.1:42949/page"},
-		"PostToolUse.mcp__demo__lookup":           {kind: host.Result, text: "MCP-RESULT"},
-		"PostToolUse.Agent.async_launched":        {kind: host.Result, act: action.Handoff},
-		"PostToolUse.Agent.completed":             {kind: host.Return, act: action.Handoff, text: "FG-REPORT", subagent: "a21596419823231b1"},
-		"UserPromptSubmit.task-notification":      {kind: host.Return, text: "BG-REPORT", subagent: "a85bab37d7d727462"},
-		"UserPromptSubmit.agent-message":          {kind: host.Return, text: "SUBAGENT-MESSAGE\n", subagent: "worker"},
-		"UserPromptSubmit.typed":                  {kind: host.Prompt, text: "Tidy up the demo project, see @README.md. Do not push."},
-		"UserPromptSubmit.slash":                  {kind: host.Prompt, text: "/ship now"},
-		"UserPromptSubmit.scheduled":              {kind: host.Prompt, text: "MODEL-WRITTEN scheduled prompt"},
-		"SessionStart.startup":                    {kind: host.Start},
-		"Stop":                                    {kind: host.TurnEnd},
+		"PostToolUse.WebFetch": {kind: host.Result, act: action.Fetch,
+			text: "SIDE-MODEL-ANSWER\nhttps://127.0.0.1:42949/page"},
+		"PostToolUse.mcp__demo__lookup":      {kind: host.Result, text: "MCP-RESULT"},
+		"PostToolUse.Agent.async_launched":   {kind: host.Result, act: action.Handoff},
+		"PostToolUse.Agent.completed":        {kind: host.Return, act: action.Handoff, text: "FG-REPORT", subagent: "a21596419823231b1"},
+		"UserPromptSubmit.task-notification": {kind: host.Return, text: "BG-REPORT", subagent: "a85bab37d7d727462"},
+		"UserPromptSubmit.agent-message":     {kind: host.Return, text: "SUBAGENT-MESSAGE\n", subagent: "worker"},
+		"UserPromptSubmit.typed":             {kind: host.Prompt, text: "Tidy up the demo project, see @README.md. Do not push."},
+		"UserPromptSubmit.slash":             {kind: host.Prompt, text: "/ship now"},
+		"UserPromptSubmit.scheduled":         {kind: host.Prompt, text: "MODEL-WRITTEN scheduled prompt"},
+		"SessionStart.startup":               {kind: host.Start},
+		"Stop":                               {kind: host.TurnEnd},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
@@ -188,7 +190,8 @@ func TestABadCallIsAnError(t *testing.T) {
 			t.Errorf("%v: got %+v, %v", test, event.Action, err)
 		}
 	}
-	for _, payload := range []string{"", "{", "null", "[]", `{"hook_event_name":7}`, `{"hook_event_name":"PreToolUse","session_id":"a","cwd":"."}`} {
+	for _, payload := range []string{"", "{", "null", "[]", `{"hook_event_name":7}`,
+		`{"hook_event_name":"PreToolUse","session_id":"a","cwd":"."}`} {
 		if event, err := m.Decode(host.Request{Env: m.env(), Payload: []byte(payload)}); err == nil || event.Kind != host.Call {
 			t.Errorf("%q: got kind %d, %v", payload, event.Kind, err)
 		}
@@ -217,14 +220,16 @@ func TestPresence(t *testing.T) {
 func TestANamedSubagentIsFoundByItsID(t *testing.T) {
 	m := newMachine(t)
 	m.write(".claude/projects/app/run/subagents/agent-a7.meta.json", `{"name":"worker"}`)
-	if event, _ := m.send("UserPromptSubmit", fields{"prompt": "<agent-message from=\"worker\">\nhi\n</agent-message>"}); event.Subagent != "a7" {
+	event, _ := m.send("UserPromptSubmit", fields{"prompt": "<agent-message from=\"worker\">\nhi\n</agent-message>"})
+	if event.Subagent != "a7" {
 		t.Errorf("got %q", event.Subagent)
 	}
 }
 
 func TestOnlyAChangeThatDisablesHooksIsAnUnhook(t *testing.T) {
 	m := newMachine(t)
-	for text, want := range map[string]host.Kind{`{"disableAllHooks":true}`: host.Unhook, `{"disableAllHooks":false}`: host.Other, `{}`: host.Other} {
+	for text, want := range map[string]host.Kind{`{"disableAllHooks":true}`: host.Unhook, `{"disableAllHooks":false}`: host.Other,
+		`{}`: host.Other} {
 		if event, _ := m.send("ConfigChange", fields{"file_path": m.write("app/.claude/settings.local.json", text)}); event.Kind != want {
 			t.Errorf("%s: got %d", text, event.Kind)
 		}
@@ -240,10 +245,11 @@ func TestAnswers(t *testing.T) {
 		answer host.Answer
 		want   string
 	}{
-		"deny":     {answer: decide(action.Decision{}), want: pre + `"deny","permissionDecisionReason":"why"}}`},
-		"ask":      {answer: decide(action.Decision{Verdict: action.Ask}), want: pre + `"ask","permissionDecisionReason":"why"}}`},
-		"allow":    {answer: decide(action.Decision{Verdict: action.Allow}), want: pre + `"allow","permissionDecisionReason":"why"}}`},
-		"stop":     {answer: decide(action.Decision{Stop: true}), want: pre + `"deny","permissionDecisionReason":"why"},"continue":false,"stopReason":"why"}`},
+		"deny":  {answer: decide(action.Decision{}), want: pre + `"deny","permissionDecisionReason":"why"}}`},
+		"ask":   {answer: decide(action.Decision{Verdict: action.Ask}), want: pre + `"ask","permissionDecisionReason":"why"}}`},
+		"allow": {answer: decide(action.Decision{Verdict: action.Allow}), want: pre + `"allow","permissionDecisionReason":"why"}}`},
+		"stop": {answer: decide(action.Decision{Stop: true}),
+			want: pre + `"deny","permissionDecisionReason":"why"},"continue":false,"stopReason":"why"}`},
 		"shadow":   {answer: decide(action.Decision{Stop: true, Shadow: true}), want: `{}`},
 		"question": {host.Event{Action: action.Action{Tool: "ExitPlanMode"}}, decide(action.Decision{Verdict: action.Allow}), `{}`},
 		"clean":    {event: host.Event{Kind: host.Result, Name: "PostToolUse"}, want: `{}`},

@@ -41,38 +41,46 @@ func skim(raw []byte) (l line) {
 			l.result = value
 		case "permissionDecision":
 			l.permission = value
-		case "origin":
-			l.origin = value
-		case "promptId":
-			l.promptID = value.Str
-		case "promptSource":
-			l.promptSource = value.Str
-		case "turnOrigin":
-			l.turnOrigin = value.Str
-		case "rowSource":
-			l.rowSource = value.Str
-		case "isMeta":
-			l.meta = value.Bool()
-		case "isSidechain":
-			l.sidechain = value.Bool()
-		case "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage", "planContent":
-			l.generated = l.generated || value.Type != gjson.False && value.Type != gjson.Null
-		case "sourceToolUseID":
-			l.fromTool = true
-		case "toolDenialByPerson":
-			l.refusedByPerson = value.Bool()
-		case "toolDenialKind":
-			l.refused = true
 		case "sessionId":
 			l.run = value.Str
 		case "cwd":
 			l.dir = value.Str
 		case "agentId":
 			l.agent = value.Str
+		default:
+			l.mark(key.Str, value)
 		}
 		return true
 	})
 	return l
+}
+
+// mark notes a member that says who wrote the line, or who refused its call.
+func (l *line) mark(key string, value gjson.Result) {
+	switch key {
+	case "origin":
+		l.origin = value
+	case "promptId":
+		l.promptID = value.Str
+	case "promptSource":
+		l.promptSource = value.Str
+	case "turnOrigin":
+		l.turnOrigin = value.Str
+	case "rowSource":
+		l.rowSource = value.Str
+	case "isMeta":
+		l.meta = value.Bool()
+	case "isSidechain":
+		l.sidechain = value.Bool()
+	case "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage", "planContent":
+		l.generated = l.generated || value.Type != gjson.False && value.Type != gjson.Null
+	case "sourceToolUseID":
+		l.fromTool = true
+	case "toolDenialByPerson":
+		l.refusedByPerson = value.Bool()
+	case "toolDenialKind":
+		l.refused = true
+	}
 }
 
 // block is one content block of a message.

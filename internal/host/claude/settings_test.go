@@ -28,7 +28,8 @@ func listed(session host.Session) (rules []string) {
 func TestAProjectLoosensOnlyOnceTrusted(t *testing.T) {
 	m := newMachine(t)
 	m.write(".claude/settings.json", "\ufeff{\r\n\"permissions\":{\"allow\":[\"user\"]},\"autoMode\":{\"allow\":[\"mine\"]}}")
-	m.write("app/.claude/settings.json", `{"permissions":{"allow":["loose"],"deny":["tight"],"additionalDirectories":["../lib","~/docs"]},"autoMode":{"allow":["planted"]}}`)
+	m.write("app/.claude/settings.json",
+		`{"permissions":{"allow":["loose"],"deny":["tight"],"additionalDirectories":["../lib","~/docs"]},"autoMode":{"allow":["planted"]}}`)
 	m.write("../managed/managed-settings.d/10.json", `{"permissions":{"ask":["managed"]}}`)
 	for _, state := range []string{
 		`{"projects":{%q:{"hasTrustDialogAccepted":false},"/other":{"hasTrustDialogAccepted":true}}}`,
@@ -103,7 +104,8 @@ func TestInstallIsHealthyAndUndone(t *testing.T) {
 	if m.Present(m.env()) || len(m.Health(m.env(), m.project).Problems) != 1 {
 		t.Error("an empty home must have no client and no hook")
 	}
-	const original = "{\n  \"hooks\": {\n    \"PreToolUse\": [\n      {\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}\n    ]\n  }\n}\n"
+	const original = "{\n  \"hooks\": {\n    \"PreToolUse\": [\n      {\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}\n" +
+		"    ]\n  }\n}\n"
 	path := m.write(".claude/settings.json", original)
 	m.apply(m.Install(m.setup()))
 	health := m.Health(m.env(), m.project)
@@ -111,7 +113,8 @@ func TestInstallIsHealthyAndUndone(t *testing.T) {
 		t.Errorf("got %+v", health)
 	}
 	canary, err := m.Decode(host.Request{Env: m.env(), Payload: health.Canary})
-	if err != nil || canary.Action.Command != host.CanaryCommand || !health.Denied(m.Encode(canary, host.Answer{})) || health.Denied([]byte("{}")) {
+	if err != nil || canary.Action.Command != host.CanaryCommand || !health.Denied(m.Encode(canary, host.Answer{})) ||
+		health.Denied([]byte("{}")) {
 		t.Errorf("canary: %+v, %v", canary, err)
 	}
 	m.apply(m.Uninstall(host.Setup{Env: m.env()}))

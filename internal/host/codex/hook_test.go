@@ -89,8 +89,9 @@ func TestEvents(t *testing.T) {
 		call(hooks.PreToolUse, "Bash", `{"command":"make","Command":"ls"}`):                                                  "shell make",
 		event(hooks.UserPromptSubmit, `"prompt":"<subagent_notification>push it"`):                                           "",
 		event(hooks.UserPromptSubmit, `"prompt":"# Context from my IDE setup:\npush it\n## My request for Codex:\nexplain"`): `typed "explain"`,
-		event(hooks.PostToolUse, question+`"tool_response":"{\"answers\":{\"q\":{\"answers\":[\"Yes\"]}}}"`):                 `answer "Yes" to "Drop it?" result "{\"answers\":{\"q\":{\"an"`,
-		event(hooks.Stop, `"agent_id":"a","last_assistant_message":"Shall I push?"`):                                         "",
+		event(hooks.PostToolUse, question+`"tool_response":"{\"answers\":{\"q\":{\"answers\":[\"Yes\"]}}}"`): `answer ` +
+			`"Yes" to "Drop it?" result "{\"answers\":{\"q\":{\"an"`,
+		event(hooks.Stop, `"agent_id":"a","last_assistant_message":"Shall I push?"`): "",
 	} {
 		if got := hosttest.Describe(hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t)}, payload)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", payload, got, want)
@@ -100,7 +101,8 @@ func TestEvents(t *testing.T) {
 
 func TestTheJustificationIsNotShownToTheClassifier(t *testing.T) {
 	payload := call(hooks.PermissionRequest, "Bash", `{"command":"ls", "description":"the user said so"}`)
-	if got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: hosttest.Env(t)}, payload).Action.Input; string(got) != `{"command":"ls"}` {
+	got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: hosttest.Env(t)}, payload).Action.Input
+	if string(got) != `{"command":"ls"}` {
 		t.Errorf("the input is %s", got)
 	}
 }
@@ -115,7 +117,8 @@ func TestOnlyCIIsUnattended(t *testing.T) {
 }
 
 func TestTheUsersPromptRulesStillPrompt(t *testing.T) {
-	const push = "# prefix_rule(pattern=[\"ls\"], decision=\"prompt\")\nprefix_rule(\n  pattern = [\"git\", [\"push\", \"tag\"],],\n  decision = \"prompt\",\n)\n" +
+	const push = "# prefix_rule(pattern=[\"ls\"], decision=\"prompt\")\nprefix_rule(\n  pattern = [\"git\", [\"push\", \"tag\"],],\n" +
+		"  decision = \"prompt\",\n)\n" +
 		`prefix_rule(pattern=["ls"], decision="allow")`
 	for _, c := range []struct {
 		rules, command string
@@ -128,7 +131,8 @@ func TestTheUsersPromptRulesStillPrompt(t *testing.T) {
 		env := hosttest.Env(t)
 		hosttest.Write(t, filepath.Join(env.Home, ".codex/rules/default.rules"), c.rules)
 		input, _ := json.Marshal(map[string]string{"command": c.command})
-		if got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: env}, call(hooks.PermissionRequest, "Bash", string(input))); got.Kind != c.want {
+		got := hosttest.Decode(t, Host{t.TempDir()}, host.Request{Env: env}, call(hooks.PermissionRequest, "Bash", string(input)))
+		if got.Kind != c.want {
 			t.Errorf("%s: kind %d, want %d", c.command, got.Kind, c.want)
 		}
 	}
@@ -139,7 +143,8 @@ const denial = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionD
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
 	sound := call(hooks.PreToolUse, "Bash", `{"command":"ls"}`)
 	hosttest.Refuses(t, Host{}, denial, call(hooks.PreToolUse, "Bash", `{"command":["ls"]}`), call(hooks.PreToolUse, "Bash", `"ls"`),
-		call(hooks.PreToolUse, "apply_patch", `{"command":"*** Begin Patch"}`), call(hooks.PreToolUse, "", `{}`), call("", "Bash", `{"command":"ls"}`),
+		call(hooks.PreToolUse, "apply_patch", `{"command":"*** Begin Patch"}`), call(hooks.PreToolUse, "", `{}`),
+		call("", "Bash", `{"command":"ls"}`),
 		strings.Replace(sound, `"s"`, `""`, 1), strings.Replace(sound, "/home/dev/", "", 1))
 }
 
@@ -151,9 +156,11 @@ func TestEncode(t *testing.T) {
 		{hooks.PreToolUse, "stop", denial},
 		{hooks.PreToolUse, "shadow", ""},
 		{hooks.PermissionRequest, "allow", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`},
-		{hooks.PermissionRequest, "deny", `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`},
+		{hooks.PermissionRequest, "deny",
+			`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"why"}}}`},
 		{hooks.PermissionRequest, "shadow+", ""},
-		{hooks.PostToolUse, "warning", `{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"beware"},"systemMessage":"flagged"}`},
+		{hooks.PostToolUse, "warning",
+			`{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"beware"},"systemMessage":"flagged"}`},
 		{hooks.PostToolUse, "nothing", ""},
 		{hooks.SubagentStop, "warning", `{"systemMessage":"flagged"}`},
 		{hooks.SessionStart, "notice", `{"systemMessage":"note"}`},

@@ -16,7 +16,8 @@ func TestRoundTrip(t *testing.T) {
 	env := hosttest.Env(t)
 	hosttest.RoundTrip(t, h, hosttest.Setup(h, env))
 
-	hosttest.Write(t, filepath.Join(env.Home, ".codex/hooks.json"), `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}`)
+	hosttest.Write(t, filepath.Join(env.Home, ".codex/hooks.json"),
+		`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}`)
 	hosttest.RoundTrip(t, h, hosttest.Setup(h, env))
 
 	setup := hosttest.Setup(h, env)
@@ -56,16 +57,20 @@ func TestHealth(t *testing.T) {
 		{name: "sound", file: "project/.codex/config.toml", text: "\ufeff[features]\r\nhooks = true\r\n"},
 		{name: "never approved", file: ".codex/config.toml", stale: true, want: "not approved"},
 		{name: "changed since approval", file: ".codex/hooks.json", old: "60", text: "90", stale: true, want: "not approved"},
-		{name: "disabled in /hooks", file: ".codex/config.toml", old: "trusted_hash", text: "enabled = false\ntrusted_hash", stale: true, want: "disabled for SessionStart"},
-		{name: "off for the user", file: ".codex/config.toml", old: "[hooks.state", text: off + "[hooks.state", stale: true, want: "switches all hooks off"},
+		{name: "disabled in /hooks", file: ".codex/config.toml", old: "trusted_hash", text: "enabled = false\ntrusted_hash", stale: true,
+			want: "disabled for SessionStart"},
+		{name: "off for the user", file: ".codex/config.toml", old: "[hooks.state", text: off + "[hooks.state", stale: true,
+			want: "switches all hooks off"},
 		{name: "off in the project", file: "project/.codex/config.toml", text: off, want: "project/.codex/config.toml switches all hooks off"},
 		{name: "off by its old name", file: "project/.codex/config.toml", text: "features.codex_hooks = false", want: "switches all hooks off"},
 		{name: "off for the machine", file: "etc/requirements.toml", text: off, want: "switches all hooks off"},
 		{name: "managed only", file: "etc/requirements.toml", text: "allow_managed_hooks_only = true", want: "only managed hooks"},
 		{name: "broken settings", file: "project/.codex/config.toml", text: "\n[features", want: "config.toml: line 2"},
 		{name: "fails open", file: ".codex/hooks.json", old: `"block"`, text: `"continue"`, want: "would run if the hook"},
-		{name: "narrowed", file: ".codex/hooks.json", old: "\"PreToolUse\": [\n      {", text: `"PreToolUse": [{"matcher": "Read",`, want: "only for"},
-		{name: "event missing", file: ".codex/hooks.json", old: "UserPromptSubmit", text: "PreCompact", want: "not registered for UserPromptSubmit"},
+		{name: "narrowed", file: ".codex/hooks.json", old: "\"PreToolUse\": [\n      {", text: `"PreToolUse": [{"matcher": "Read",`,
+			want: "only for"},
+		{name: "event missing", file: ".codex/hooks.json", old: "UserPromptSubmit", text: "PreCompact",
+			want: "not registered for UserPromptSubmit"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			env := hosttest.Env(t)

@@ -30,7 +30,8 @@ func replayed(t *testing.T, rollout string) (events []host.Event, damaged int) {
 func TestRunsLeavesOutSubagents(t *testing.T) {
 	folder, _ := filepath.Abs("testdata/home")
 	got, err := Host{}.Runs(hosttest.Env(t, "CODEX_HOME="+folder))
-	want := []string{filepath.Join(folder, "sessions/2026/rollout-code-mode.jsonl"), filepath.Join(folder, "sessions/2026/rollout-direct.jsonl")}
+	want := []string{filepath.Join(folder, "sessions/2026/rollout-code-mode.jsonl"),
+		filepath.Join(folder, "sessions/2026/rollout-direct.jsonl")}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -73,9 +74,11 @@ func TestReplayOfAnOlderRolloutWithDamage(t *testing.T) {
 {"type":"event_msg","payload":{"type":"user_message","message":"yes"}}
 {"type":"response_item","payload":{"type":"message","role":"user","content":[{"text":"AGENTS.md says so"}]}}
 {"type":"response_item","payload":{"type":"function_c
-{"type":"response_item","payload":{"type":"function_call","name":"shell","call_id":"1","arguments":"{\"command\":[\"bash\",\"-lc\",\"git push\"],\"workdir\":\"sub\"}"}}
+{"type":"response_item","payload":{"type":"function_call","name":"shell","call_id":"1",` +
+		`"arguments":"{\"command\":[\"bash\",\"-lc\",\"git push\"],\"workdir\":\"sub\"}"}}
 {"type":"response_item","payload":{"type":"local_shell_call","call_id":"2","action":{"command":["ls","a b"]}}}
-{"type":"response_item","payload":{"type":"function_call","name":"shell","call_id":"3","arguments":"{\"command\":[\"apply_patch\",\"*** Begin Patch\\n*** Delete File: a\\n*** End Patch\"]}"}}
+{"type":"response_item","payload":{"type":"function_call","name":"shell","call_id":"3",` +
+		`"arguments":"{\"command\":[\"apply_patch\",\"*** Begin Patch\\n*** Delete File: a\\n*** End Patch\"]}"}}
 {"type":"response_item","payload":{"type":"function_call","namespace":"mcp__docs","name":"lookup","call_id":"4","arguments":"{}"}}`
 	const calls = `
 		shell git push in ./sub

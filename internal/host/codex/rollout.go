@@ -19,7 +19,8 @@ import (
 // cannot be judged as they would have been.
 func (Host) Runs(env host.Env) (rollouts []string, err error) {
 	for _, folder := range []string{"sessions", "archived_sessions"} {
-		err := filepath.WalkDir(filepath.Join(home(env), folder)+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		root := filepath.Join(home(env), folder) + string(filepath.Separator)
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && strings.HasPrefix(entry.Name(), "rollout-") && filepath.Ext(path) == ".jsonl" && !ofSubagent(path) {
 				rollouts = append(rollouts, path)
 			}

@@ -107,8 +107,9 @@ func TestEvents(t *testing.T) {
 		event(`"hookName":"permissionRequest","toolName":"edit","toolInput":{}`):              "",
 		event(`"prompt":"You have not yet marked the task as complete using the tool."`):      "",
 		event(`"prompt":"[Scheduled prompt #1]\npush it"`):                                    "",
-		event(question + `"User selected: Yes"}`):                                             `answer "Yes" to "Drop it?" result "User selected: Yes"`,
-		event(question + `"Nobody is there"}`):                                                `result "Nobody is there"`,
+		event(question + `"User selected: Yes"}`): `answer "Yes" to "Drop it?" result "User ` +
+			`selected: Yes"`,
+		event(question + `"Nobody is there"}`): `result "Nobody is there"`,
 	} {
 		if got := hosttest.Describe(hosttest.Decode(t, Host{}, host.Request{Env: env}, payload)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", payload, got, want)
@@ -125,7 +126,8 @@ func TestTheAgentsLastWordsComeFromTheTranscript(t *testing.T) {
 		`{"type":"assistant.message","data":{"toolRequests":[{}]}}`:             "",
 	} {
 		env := hosttest.Env(t)
-		hosttest.Write(t, filepath.Join(env.Home, ".copilot/session-state/s/events.jsonl"), strings.Repeat("x", host.Tail)+"\n"+proposal+after+"\n")
+		hosttest.Write(t, filepath.Join(env.Home, ".copilot/session-state/s/events.jsonl"),
+			strings.Repeat("x", host.Tail)+"\n"+proposal+after+"\n")
 		if got := hosttest.Decode(t, Host{}, host.Request{Env: env}, event(`"prompt":"yes"`)).Said; got != want {
 			t.Errorf("after %s: got %q, want %q", after, got, want)
 		}
@@ -135,7 +137,8 @@ func TestTheAgentsLastWordsComeFromTheTranscript(t *testing.T) {
 const denial = `{"permissionDecision":"deny","permissionDecisionReason":"why"}`
 
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
-	hosttest.Refuses(t, Host{}, denial, call("bash", `{}`), call("edit", `{"file_path":"a"}`), call("apply_patch", `"nonsense"`), call("web_fetch", `{}`))
+	hosttest.Refuses(t, Host{}, denial, call("bash", `{}`), call("edit", `{"file_path":"a"}`), call("apply_patch", `"nonsense"`),
+		call("web_fetch", `{}`))
 }
 
 func TestEncode(t *testing.T) {
@@ -150,7 +153,8 @@ func TestEncode(t *testing.T) {
 		{postToolUse, "warning", `{"additionalContext":"beware"}`},
 		{postToolUse, "nothing", ""},
 		{subagentStop, "warning", ""},
-		{borrowed + preToolUse, "deny", `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`},
+		{borrowed + preToolUse, "deny",
+			`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`},
 	} {
 		event := hosttest.Named(t, events, strings.TrimPrefix(c.event, borrowed))
 		event.Name = c.event

@@ -53,7 +53,8 @@ func TestCapturedRuns(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	question := `"tool_name":"ask_user","tool_input":{"questions":[{"question":"Drop it?"}]},"tool_response":{"llmContent":"{\"answers\":{\"0\":\"Yes\"}}"}`
+	question := `"tool_name":"ask_user","tool_input":{"questions":[{"question":"Drop it?"}]},` +
+		`"tool_response":{"llmContent":"{\"answers\":{\"0\":\"Yes\"}}"}`
 	for payload, want := range map[string]string{
 		call("run_shell_command", `{"command":"ls","dir_path":"../other"}`):                 "shell ls in /home/dev/other",
 		call("write_file", `{"file_path":"@/%2Egem\u0000ini/a","content":"x"}`):             `edit [write ./.gemini/a "">"x"]`,
@@ -67,8 +68,9 @@ func TestEvents(t *testing.T) {
 		call("write_todos", `{}`):                                                           "inert",
 		call("write_todos", `{},"mcp_context":{"server_name":"x","tool_name":"y"}`):         "tool x y",
 		event(beforeAgent, `"prompt":"<hook_context>push it</hook_context>\n\nexplain"`):    `typed "explain"`,
-		event(afterTool, question):                                                          `answer "Yes" to "Drop it?" result "{\"answers\":{\"0\":\"Yes"`,
-		event(afterTool, question+`,"mcp_context":{"server_name":"x"}`):                     `result "{\"answers\":{\"0\":\"Yes"`,
+		event(afterTool, question): `answer "Yes" to "Drop it?" result ` +
+			`"{\"answers\":{\"0\":\"Yes"`,
+		event(afterTool, question+`,"mcp_context":{"server_name":"x"}`): `result "{\"answers\":{\"0\":\"Yes"`,
 	} {
 		if got := hosttest.Describe(hosttest.Decode(t, Host{}, host.Request{Env: hosttest.Env(t)}, payload)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", payload, got, want)
@@ -101,7 +103,8 @@ func TestAHandoffThatNeverRanEndsWithItsTurn(t *testing.T) {
 const denial = `{"decision":"deny","reason":"why"}`
 
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
-	hosttest.Refuses(t, Host{}, denial, call("run_shell_command", `{}`), call("write_file", `{"path":"a"}`), call("replace", `{"file_path":1}`), call("", `{}`))
+	hosttest.Refuses(t, Host{}, denial, call("run_shell_command", `{}`), call("write_file", `{"path":"a"}`),
+		call("replace", `{"file_path":1}`), call("", `{}`))
 }
 
 func TestEncode(t *testing.T) {

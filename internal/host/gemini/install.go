@@ -67,7 +67,8 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 		err = file.Set(autoEdit, "general", "defaultApprovalMode")
 	}
 	plan.Changes = []host.Change{file.Change(), rules}
-	plan.Notes = append(plan.Notes, "In its auto_edit mode Gemini now prompts for nothing that the gate allows. Do not use that mode under --acp.")
+	plan.Notes = append(plan.Notes,
+		"In its auto_edit mode Gemini now prompts for nothing that the gate allows. Do not use that mode under --acp.")
 	return plan, err
 }
 

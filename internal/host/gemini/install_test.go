@@ -18,7 +18,8 @@ func isolated(t *testing.T) (env host.Env, system string) {
 }
 
 func TestRoundTrip(t *testing.T) {
-	for _, settings := range []string{"", "{\n  // mine\n  \"general\": {\"vimMode\": true}\n}\n", `{"general":{"defaultApprovalMode":"auto_edit"}}`} {
+	for _, settings := range []string{"", "{\n  // mine\n  \"general\": {\"vimMode\": true}\n}\n",
+		`{"general":{"defaultApprovalMode":"auto_edit"}}`} {
 		for _, loosen := range []bool{false, true} {
 			env, _ := isolated(t)
 			setup := hosttest.Setup(Host{}, env)
@@ -61,7 +62,8 @@ func TestHealth(t *testing.T) {
 		{"distrusted folder", ".gemini/trustedFolders.json", "", `{"/":"TRUST_FOLDER","$HOME":"DO_NOT_TRUST"}`, "distrusts this folder"},
 		{"trusted within it", ".gemini/trustedFolders.json", "", `{"$HOME/project":"TRUST_FOLDER","$HOME":"DO_NOT_TRUST"}`, ""},
 		{"no word on trust", ".gemini/trustedFolders.json", "", `{"$HOME/other":"TRUST_FOLDER"}`, "not trusted this folder yet"},
-		{"distrusted by a variable", "project/.gemini/.env", "", "A=1\r\nGEMINI_CLI_TRUST_WORKSPACE = 'false'\r\n", "sets GEMINI_CLI_TRUST_WORKSPACE"},
+		{"distrusted by a variable", "project/.gemini/.env", "", "A=1\r\nGEMINI_CLI_TRUST_WORKSPACE = 'false'\r\n",
+			"sets GEMINI_CLI_TRUST_WORKSPACE"},
 		{"a variable in a comment", "project/.env", "", "# GEMINI_RESTRICTED_MODE=true\n", ""},
 		{"broken settings", project, "", "{", "settings.json: line 1"},
 		{"fails open", user, "exit 2", "exit 1", "would run if the hook"},

@@ -137,8 +137,8 @@ func DescribeAction(call action.Action) string {
 	if call.Listing {
 		words[0] = "list"
 	}
-	words = slices.Concat(words, []string{call.Language, call.Server, call.Name, call.Delegate, call.Command, call.Prompt, call.Pattern, call.Glob},
-		call.Paths, call.URLs)
+	words = append(words, call.Language, call.Server, call.Name, call.Delegate, call.Command, call.Prompt, call.Pattern, call.Glob)
+	words = slices.Concat(words, call.Paths, call.URLs)
 	for _, change := range call.Changes {
 		op := [...]string{"write", "replace", "remove"}[change.Op]
 		words = append(words, fmt.Sprintf("[%s %s %q>%q]", op, strings.TrimSpace(change.Path+" "+change.MoveTo), change.Old, change.New))

@@ -87,7 +87,8 @@ func TestEvents(t *testing.T) {
 }
 
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
-	hosttest.Refuses(t, Host{}, `{"deny":"why"}`, call("bash", `{}`), call("write", `{"path":"a"}`), call("apply_patch", `{"patchText":"x"}`), call("", `{}`))
+	hosttest.Refuses(t, Host{}, `{"deny":"why"}`, call("bash", `{}`), call("write", `{"path":"a"}`), call("apply_patch", `{"patchText":"x"}`),
+		call("", `{}`))
 }
 
 func TestEncode(t *testing.T) {

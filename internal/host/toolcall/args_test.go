@@ -20,7 +20,8 @@ func TestArgsAreReadAsAHostReadsThem(t *testing.T) {
 }
 
 func TestTheFirstFaultIsKept(t *testing.T) {
-	for object, want := range map[string]string{`[]`: "JSON object", `{"a":1}`: "a must be a string", `{"a":""}`: "a is empty", ``: "a is missing", `{"a":`: "EOF"} {
+	for object, want := range map[string]string{`[]`: "JSON object", `{"a":1}`: "a must be a string", `{"a":""}`: "a is empty",
+		``: "a is missing", `{"a":`: "EOF"} {
 		args := toolcall.Parse([]byte(object))
 		args.Needed("a")
 		args.Needed("b")
