@@ -67,7 +67,16 @@ func (r *parser) operand(word shell.Word) {
 	} else if role == Command || role == Rest {
 		r.Operands, r.positions = r.Operands[:len(r.Operands)-1], r.positions[:len(r.positions)-1]
 		r.Rest, r.next = r.words[r.next-1:], len(r.words)
+	} else if r.commandFollows() {
+		r.Rest, r.next = r.words[r.next:], len(r.words)
 	}
+}
+
+// commandFollows reports whether all the words to come are a command's, flags too, as after the image in "docker run".
+func (r *parser) commandFollows() bool {
+	s := r.innermost()
+	next := len(r.Operands) - len(s.subcommand)
+	return s.syntax != nil && s.syntax.flagsFirst && next < len(s.operands) && s.operands[next] == Command
 }
 
 func (r *parser) sectionOf(operands []shell.Word) *section {

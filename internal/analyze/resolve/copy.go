@@ -35,15 +35,24 @@ func (s Site) copy(o op.Copy) {
 			s.link(source, to, mode, o.Hard)
 		default:
 			from := s.locate(source)
-			content := shell.Opaque(s.carried(from)...)
-			if text, err := s.textOf(from); err == nil {
-				content = text.Plus(shell.Word{Marks: content.Marks})
-			}
-			if s.write(to, change{content: content, mode: mode, copied: !s.recalls(history.MadeFile, from.real)}); mode == op.Replace {
+			if s.write(to, s.copyOf(from, to, mode)); mode == op.Replace {
 				s.merge(from, to)
 			}
 		}
 	}
+}
+
+// copyOf returns the change that puts one file's content in another.
+func (s Site) copyOf(from, to file, mode op.Mode) change {
+	c := change{content: shell.Opaque(s.carried(from)...), mode: mode, copied: !s.recalls(history.MadeFile, from.real)}
+	if text, err := s.textOf(from); err == nil {
+		c.content = text.Plus(shell.Word{Marks: c.content.Marks})
+	}
+	derived := slices.Contains(c.content.Marks, shell.Mark{Kind: op.MarkFile, Name: to.name})
+	if _, drafted := s.drafts[from.real]; drafted && derived && c.content.Open { // as in "sort a > b && mv b a"
+		c.mode = op.Rewrite
+	}
+	return c
 }
 
 func (s Surroundings) isFolder(f file) bool {
@@ -89,11 +98,10 @@ func (s Site) move(source, to file, mode op.Mode) {
 		return
 	}
 	gone := s.deletion(source, []file{source})
-	content := shell.Opaque(s.carried(source)...)
-	if _, drafted := s.drafts[source.real]; drafted && slices.Contains(content.Marks, shell.Mark{Kind: op.MarkFile, Name: to.name}) {
-		mode = op.Rewrite // it was made from the file that it replaces, as in "sort a > b && mv b a"
+	s.write(to, s.copyOf(source, to, mode))
+	if !source.pattern && source.real != to.real && mode == op.Replace && !s.isFolder(source) {
+		s.draft(source.real, shell.Word{}) // whatever is put in its place overwrites nothing
 	}
-	s.write(to, change{content: content, mode: mode})
 	if gone.Loses() || gone.Main().Place != effect.Scratch && !s.exists(source) && source.pattern {
 		s.note(history.KeptFile, to.real, moved)
 	}

@@ -131,3 +131,11 @@ func (s Surroundings) overlaps(f file, paths []string, all bool) bool {
 func (s Surroundings) configuresGate(f file) bool {
 	return workspace.Fold(path.Base(f.name)) == ".gardefou.toml" || s.overlaps(f, s.Settings, false)
 }
+
+// seeksSettings reports whether a file stands for all those of a name, and the gate's or an agent's settings are called so.
+func (s Surroundings) seeksSettings(f file) bool {
+	name := strings.TrimPrefix(path.Base(f.name), "*")
+	return f.listed && f.pattern && (name == ".gardefou.toml" || slices.ContainsFunc(s.Profiles, func(p *action.Profile) bool {
+		return slices.ContainsFunc(p.Settings, func(settings string) bool { return path.Base(settings) == name })
+	}))
+}

@@ -57,10 +57,12 @@ type picked struct {
 
 func picks(p op.Pick) (all []picked) {
 	for _, word := range p.IDs {
-		if how, listed := word.Marked(op.MarkProcess); listed {
-			noun, name, _ := strings.Cut(how, " ")
-			all = append(all, picked{noun: noun, word: shell.Word{Text: name}})
-		} else {
+		for _, mark := range word.Marks {
+			if noun, name, _ := strings.Cut(mark.Name, " "); mark.Kind == op.MarkProcess {
+				all = append(all, picked{noun: noun, word: shell.Word{Text: name}})
+			}
+		}
+		if _, listed := word.Marked(op.MarkProcess); !listed {
 			all = append(all, picked{noun: "process", word: word, byID: true})
 		}
 	}
@@ -78,15 +80,23 @@ func (m *memory) launched(p picked) bool {
 	if m.startedAll([]shell.Word{p.word}) {
 		return true
 	}
-	words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(p.word.Text, ".*", " ")), catalog.Launchers.Has)
+	words := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(p.word.Text, ".*", " ")), func(word string) bool {
+		return word[0] == '-' || catalog.Launchers.Has(word)
+	})
 	return !p.byID && len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return word[0] != '-' && !m.recalls(history.MadeProcess, path.Base(word[strings.LastIndexByte(word, '=')+1:]))
+		return !m.recalls(history.MadeProcess, path.Base(word[strings.LastIndexByte(word, '=')+1:]))
 	})
 }
 
 func (s Site) listProcesses(p op.Pick) shell.Word {
 	s.inert()
 	out := shell.Opaque()
+	switch {
+	case p.Everyone:
+		return shell.Opaque(shell.Mark{Kind: op.MarkProcess, Name: "process every process"})
+	case s.startedAll(p.IDs) && len(p.Ports)+len(p.Patterns) == 0:
+		return shell.Opaque(shell.Mark{Kind: op.MarkOwn})
+	}
 	for _, pick := range picks(p) {
 		out.Marks = append(out.Marks, shell.Mark{Kind: op.MarkProcess, Name: pick.noun + " " + pick.word.Text})
 	}

@@ -29,7 +29,9 @@ func (s Site) posixVariable(name string) shell.Word {
 		return shell.Word{Text: s.Workspace.Home}
 	case name == "TMPDIR":
 		return shell.Word{Text: "/tmp"}
-	case name == "$" || name == "RANDOM":
+	case name == "$":
+		return shell.Word{Text: "00000", Marks: []shell.Mark{{Kind: op.MarkOwn}}}
+	case name == "RANDOM":
 		return shell.Word{Text: "00000"}
 	case name == "!":
 		return shell.Word{Text: "$!", Open: true, Marks: []shell.Mark{{Kind: op.MarkOwn}}}

@@ -165,7 +165,7 @@ func (s Site) classify(e *effect.Effect, f file, diff edit.Diff) {
 // configures handles a write to the gate's configuration or to an agent's settings, and reports whether it was one.
 func (s Site) configures(e *effect.Effect, f file, c change, diff edit.Diff) bool {
 	switch profile := s.profileOf(f, settingsOf); {
-	case s.configuresGate(f), profile != nil && c.mode == op.Rewrite:
+	case s.configuresGate(f), profile != nil && c.mode == op.Rewrite, s.seeksSettings(f):
 		e.Act = effect.Loosen
 	case profile != nil:
 		e.Act = edit.OfSettings(diff, profile)

@@ -53,6 +53,9 @@ func unwrapped(there op.Within) op.Within {
 // containerRun reads the start of a new container, which holds nothing of value but what is mounted in it.
 func containerRun(in op.Invocation) []op.Op {
 	image := in.Operand(0)
+	if image.Text == "" {
+		return op.One(op.Inert{})
+	}
 	start := op.Runs(image.Text, "", effect.Known)
 	start.Starts, start.Names = true, append(in.All(catalog.Name), in.All(catalog.Listens)...)
 	if in.Is(catalog.Privileged) || in.Value("--pid").Text == "host" {

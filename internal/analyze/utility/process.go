@@ -21,7 +21,7 @@ func kill(in op.Invocation) []op.Op {
 	}
 	var p op.Pick
 	for _, id := range ids {
-		if id.Text != "--" && !strings.HasPrefix(id.Text, "%") { // a job is this shell's own
+		if id.Text != "--" && id.Text != "0" && !strings.HasPrefix(id.Text, "%") { // those are this shell's own group and jobs
 			p.IDs, p.Everyone = append(p.IDs, withText(id, strings.TrimPrefix(id.Text, "-"))), p.Everyone || id.Text == "-1"
 		}
 	}
@@ -29,6 +29,10 @@ func kill(in op.Invocation) []op.Op {
 		return op.One(op.Inert{})
 	}
 	return op.One(op.Signal{Pick: p})
+}
+
+func jobs(op.Invocation) []op.Op {
+	return op.One(op.Print{Text: shell.Opaque(shell.Mark{Kind: op.MarkOwn})})
 }
 
 // pick reads a program that finds processes by name, or with by=port by what they listen on. With then=stop, it stops them.

@@ -58,6 +58,7 @@ var FrontEnds = []op.FrontEnd{
 	{Name: "container-run", Read: containerRun},
 
 	{Name: "kill", Read: kill},
+	{Name: "jobs", Read: jobs},
 	{Name: "pick", Read: pick},
 	{Name: "crontab", Read: crontab},
 }
