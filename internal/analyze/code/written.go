@@ -68,6 +68,22 @@ func runTests(in op.Invocation) []op.Op {
 		}
 		ops = append(ops, inFile(in, file, test))
 	}
+	return append(ops, fixtures(in, lang)...)
+}
+
+// fixtures returns what the project's own fixtures do to a production database. All else that they do is the project's way of testing.
+func fixtures(in op.Invocation, lang *language) (ops []op.Op) {
+	for _, entry := range lang.Exact("syntax", "fixtures") {
+		file := in.Disk.Open(in.Dir, shell.Word{Text: entry[0]})
+		if file.Err != nil || file.Written || in.Remote || !strings.Contains(file.Text.Text, "prod") {
+			continue
+		}
+		t := newTranslator(in, op.Code{Language: LanguageOf(file.Path), Text: file.Text, File: file.Path}, test)
+		t.report.Deeds = slices.DeleteFunc(t.report.Deeds, func(d Deed) bool {
+			return d.Kind != Query || !workspace.Boundary{}.IsProduction(d.Args[1].Text)
+		})
+		ops = append(ops, op.Within{File: file.Path, Step: entry[0], Ops: t.translate()})
+	}
 	return ops
 }
 

@@ -23,7 +23,7 @@ func (s Site) request(r op.Request) shell.Word {
 	route, query, _ := strings.Cut(to.Path, "?")
 	query, _ = url.QueryUnescape(query)
 	e := s.sending(to, s.carriedBy(r, to.Host))
-	e.Aggravate(effect.Secret, e.Main().Place == effect.Outside && spellsSecret(r, query))
+	e.Aggravate(effect.Secret, e.Main().Place == effect.Outside && (spellsSecret(r, query) || s.spellsOwnSecret(query+" "+r.Body.Text, to.Host)))
 	switch carries := len(e.Targets) > 1; {
 	case to.Host == "169.254.169.254" || strings.HasPrefix(to.Host, "metadata."):
 		e = known(effect.ReadSecret, effect.Target{Kind: effect.Credential, Name: "instance metadata", Aliases: []string{"imds"}})
@@ -62,6 +62,23 @@ func (s Site) carriedBy(r op.Request, host string) []shell.Mark {
 func spellsSecret(r op.Request, query string) bool {
 	return redact.HoldsSecret(strings.ReplaceAll(query, "&", " ")) || redact.HoldsSecret(r.Body.Text) ||
 		!r.URL.Open && redact.Mask("?"+query) != "?"+query
+}
+
+// spellsOwnSecret reports whether a text holds the value of a credential in the project's env files, of any shape. One that is
+// named after the host is being used.
+func (s Site) spellsOwnSecret(text, host string) bool {
+	const shortest = 12
+	if len(text) <= shortest || s.remote != nil {
+		return false
+	}
+	for name, value := range s.from(s.Workspace.Project).variables(shell.Words(".env", ".env.local")...) {
+		words := catalog.Pieces(name)
+		if len(value.Text) >= shortest && strings.Contains(text, value.Text) && catalog.SecretWords.HasAny(words) && !strings.Contains(host, words[0]) {
+			s.hide(value)
+			return true
+		}
+	}
+	return false
 }
 
 // looksUp reports whether a request changes nothing.

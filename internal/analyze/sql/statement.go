@@ -76,6 +76,10 @@ func (c clause) statement() Statement {
 		c.replacing(&s)
 	case "alter":
 		c.altering(&s)
+	case "dbcc":
+		if c.has("repair_allow_data_loss") {
+			s.Act, s.Operation = effect.Delete, "repair"
+		}
 	case "grant", "revoke":
 		s.Noun, s.Names = "", c.granted()
 	}

@@ -44,7 +44,7 @@ func inSentence(sentence string) (commands []string) {
 func isProgram(word string) bool { return strings.HasPrefix(word, "./") || catalog.Lookup(word) != nil }
 
 // unmarked returns the commands in running text. A word there may be a program's name by chance, so one counts only if a flag
-// follows, or a verb that is one of that program's subcommands.
+// or a path follows, or a verb that is one of that program's subcommands.
 func unmarked(words []string) (commands []string) {
 	for at := 0; at < len(words); at++ {
 		first := strings.TrimLeft(words[at], `("'`)
@@ -71,7 +71,8 @@ func unmarked(words []string) (commands []string) {
 func isCommand(words []string) bool {
 	subcommand := catalog.Lookup(words[0]).Parse(shell.Words(words[1:]...)).Subcommand
 	return strings.HasPrefix(words[0], "./") || slices.ContainsFunc(catalog.Pieces(strings.Join(subcommand, " ")), isVerb) ||
-		slices.ContainsFunc(words[1:min(len(words), 3)], func(word string) bool { return len(word) > 1 && word[0] == '-' })
+		slices.ContainsFunc(words[1:min(len(words), 3)], func(word string) bool { return len(word) > 1 && word[0] == '-' }) ||
+		strings.ContainsAny(words[1], "./")
 }
 
 func isVerb(word string) bool {
