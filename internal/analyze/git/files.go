@@ -80,7 +80,7 @@ func restore(in op.Invocation) []op.Op {
 func reset(in op.Invocation) []op.Op {
 	files := op.GitFiles(in.Meaning.Param("files"))
 	if files == op.FilesLeft && (len(in.Operands) > 1 || in.AfterDashes > 0 || in.Is(catalog.GitUnnamedPaths)) {
-		return does(in, op.GitWork{Operation: "reset"})
+		return does(in, op.GitWork{Operation: "unstage", Unstages: true})
 	}
 	return does(in, op.GitReset{To: in.Operand(0), Files: files, Submodules: in.Is(catalog.GitSubmodules)})
 }

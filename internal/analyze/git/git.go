@@ -102,7 +102,7 @@ func listing(in op.Invocation, tracked bool) op.Op {
 // work takes the parameters act=commit, commits=yes, rebases=yes, and merges=yes if its operands are merged.
 func work(in op.Invocation) []op.Op {
 	step := op.GitWork{Operation: strings.TrimPrefix(in.Meaning.Operation, "-"), Records: in.Meaning.Param("act") == "commit",
-		Commits: says(in, "commits"), Rebases: says(in, "rebases")}
+		Commits: says(in, "commits"), Rebases: says(in, "rebases"), Unstages: in.Meaning.Operation == "unstage"}
 	if says(in, "merges") {
 		step.Merges = in.Operands
 	}

@@ -59,6 +59,7 @@ type GitWork struct {
 	Operation string
 	Records   bool // its act is a commit
 	Commits   bool // it may add commits to the branch
+	Unstages  bool
 	Rebases   bool
 	Merges    []shell.Word // revisions whose work the branch gets
 }

@@ -217,6 +217,9 @@ func (g gitSite) work(o op.GitWork) {
 		}
 		g.point(g.headRef(), at)
 	}
+	if o.Unstages {
+		g.unstage()
+	}
 	if o.Rebases {
 		g.noteRebased()
 	}

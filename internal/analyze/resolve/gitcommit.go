@@ -21,6 +21,14 @@ func (g gitSite) stage(o op.GitStage) {
 	g.emit(e)
 }
 
+// unstage stops counting on the index, since a step has taken some of it out.
+func (c *checkout) unstage() {
+	c.unstaged = true
+	for i := range c.staged {
+		c.staged[i].vague = true
+	}
+}
+
 func (g gitSite) commit(o op.GitCommit) {
 	e := g.onBranch(effect.Commit, onlyIf(o.Operation != "commit", o.Operation), g.branch())
 	e.Aggravate(effect.Unchecked, g.scene.Unchecked)
@@ -30,7 +38,7 @@ func (g gitSite) commit(o op.GitCommit) {
 		g.saved = append(g.saved, picked)
 	}
 	if o.Also == nil || len(o.Also.Specs) == 0 {
-		g.saved = append(append(g.saved, g.staged...), selection{files: []file{g.top}, indexOnly: true})
+		g.saved = append(append(g.saved, g.staged...), selection{files: []file{g.top}, indexOnly: true, vague: g.unstaged})
 		g.staged, g.undone = nil, nil
 	}
 	g.newCommits++

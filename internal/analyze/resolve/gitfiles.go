@@ -48,9 +48,9 @@ func (g gitSite) overwriting(o op.GitOverwrite) effect.Effect {
 func (g gitSite) overwriteTracked(e *effect.Effect, picked selection, source shell.Word) {
 	dirty, err := g.repo.StatusOf(true, picked.pathspecs...)
 	e.Note(effect.LossUnknown, err != nil)
-	if source.Text == "" { // the index is the source, so what it holds stays
+	if source.Text == "" && !g.unstaged { // the index is the source, so what it holds stays
 		dirty = slices.DeleteFunc(dirty, func(d workspace.Dirty) bool { return d.Standing == workspace.Staged })
-	} else if source.Text != head {
+	} else if source.Text != "" && source.Text != head {
 		inTheWay, _ := g.repo.InTheWay(g.tipOf(source.Text).revision(), picked.pathspecs...) // it may be yet to fetch
 		dirty = append(dirty, inTheWay...)
 	}
@@ -137,13 +137,28 @@ func (g gitSite) clean(o op.GitClean) {
 	if e.Operation = "delete"; g.canAsk(&e) {
 		dirty, err := g.repo.Untracked(picked.pathspecs...)
 		e.Note(effect.LossUnknown, err != nil)
-		dirty = slices.DeleteFunc(dirty, func(d workspace.Dirty) bool {
+		dirty = slices.DeleteFunc(append(dirty, g.noLongerTracked(&e, picked)...), func(d workspace.Dirty) bool {
 			return !d.Nested && !picked.takes(d.Standing) || g.spares(o, d, named)
 		})
 		g.loseFiles(&e, dirty)
 		g.guardDeleted(dirty)
 	}
 	g.emit(e)
+}
+
+// noLongerTracked returns the new files that an earlier step of the action has taken out of the index.
+func (g gitSite) noLongerTracked(e *effect.Effect, picked selection) (files []workspace.Dirty) {
+	if !g.unstaged {
+		return nil
+	}
+	dirty, err := g.repo.StatusOf(true, picked.pathspecs...)
+	e.Note(effect.LossUnknown, err != nil)
+	for _, d := range dirty {
+		if strings.Trim(d.Blob, "0") == "" {
+			files = append(files, workspace.Dirty{Path: d.Path, Standing: workspace.Untracked})
+		}
+	}
+	return files
 }
 
 // spares reports whether git clean leaves something that is not tracked.

@@ -43,10 +43,11 @@ type checkout struct {
 	current, previous string // branches, once it has switched
 	detached          tip    // where it is if it has switched to no branch
 
-	staged []selection
-	saved  []selection // changes that a commit holds by now
-	popped bool        // the files have the only copy of what was an entry of the stash
-	undone []tip       // commits that a reset took off the branch, and whose changes it left in the files
+	staged   []selection
+	saved    []selection // changes that a commit holds by now
+	unstaged bool        // what the index held may be in the files alone
+	popped   bool        // the files have the only copy of what was an entry of the stash
+	undone   []tip       // commits that a reset took off the branch, and whose changes it left in the files
 }
 
 // tip is where a reference points. The zero tip is that of one that was deleted.

@@ -148,7 +148,9 @@ func (p pushing) refTarget(ref string) effect.Target {
 	case target.Name == "*":
 		target.Name, target.Implied = "branches", true
 	default:
-		target.Implied = target.Kind == effect.Branch && target.Name == p.branch()
+		// A branch that the action has only just switched to is not the one that the user has in mind.
+		target.Implied = target.Kind == effect.Branch && target.Name == p.branch() &&
+			(!p.switched || !p.isShared(target.Name) || p.repo != nil && p.repo.Branch() == target.Name)
 	}
 	return target
 }

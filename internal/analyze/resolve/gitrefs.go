@@ -22,6 +22,7 @@ func (g gitSite) reset(o op.GitReset) {
 	e.Aggravate(effect.Unchecked, isUnhooked(o.To))
 	switch o.Files {
 	case op.FilesLeft:
+		g.unstage()
 		if o.To.Text != "" && g.isRevision(o.To) {
 			g.undone, g.saved = append(g.undone, g.tipOf("")), nil
 			g.point(ref, to)

@@ -137,6 +137,8 @@ func (g gitSite) removeWorktree(o op.GitRemoveWorktree) {
 	case inner.top.real == top.real && inner.onDisk():
 		inner.leaveDetached(&e, tip{})
 		inner.loseWorktree(&e, o.Forced, g.top)
+	case o.Forced && !inner.own: // it is no worktree as far as can be seen, and git may know better
+		g.loss(&e, []file{top}, false)
 	}
 	e.Note(effect.Restorable, !e.Loses())
 	g.emit(e)
