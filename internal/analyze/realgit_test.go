@@ -88,7 +88,7 @@ func (w *world) work(t *testing.T) (found []string) {
 func TestLossAgainstGit(t *testing.T) {
 	t.Parallel()
 	const (
-		tidy     = "git reset -q --hard; git clean -qfdx"
+		tidy     = "git reset -q --hard; git clean -qfdx; git stash clear"
 		conflict = tidy + "; git checkout -q old && echo other > local.txt && git add . && git commit -qm other; git merge work; "
 	)
 	fresh := realWorlds(t)
@@ -115,6 +115,9 @@ func TestLossAgainstGit(t *testing.T) {
 		{tidy + "; git checkout -q --detach; echo precious loose > a; git add a; git commit -qm a", "git checkout main"},
 		{tidy + "; git checkout -q --detach; echo precious loose > a; git add a; git commit -qm a", "git checkout -b kept"},
 		{conflict + "true", "git merge --abort"}, {conflict + "echo precious resolved > local.txt", "git checkout --theirs local.txt"},
+		{"git checkout src/edited", "git reset --merge"}, {"git restore -SW src/staged", "git reset --merge"},
+		{tidy, "git checkout -q --orphan new && git rm -qrf . && git commit -q --allow-empty -m new && git branch -D work"},
+		{tidy, "GIT_SEQUENCE_EDITOR='sed -i.old s/pick/drop/' git rebase -qi main"},
 		{"", "git worktree remove --force tree"}, {"rm ../tree/draft", "git worktree remove --force tree"},
 		{"mv ../tree/draft ../tree/ignored.txt", "git worktree remove ../tree"},
 	} {

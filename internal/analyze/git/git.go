@@ -93,7 +93,8 @@ func read(in op.Invocation) []op.Op {
 // listing stands for the paths that a command prints. A single pattern narrows them.
 func listing(in op.Invocation, tracked bool) op.Op {
 	list := op.List{Folder: shell.Word{Text: "."}, Pattern: "*", Tracked: tracked}
-	if only := in.Operand(0); len(in.Operands) == 1 && !only.Open && strings.HasPrefix(only.Text, "*.") {
+	if only := in.Operand(max(len(in.Operands)-1, 0)); (len(in.Operands) == 1 || in.AfterDashes == 1) && !only.Open &&
+		strings.HasPrefix(only.Text, "*.") {
 		list.Pattern = only.Text
 	}
 	return list

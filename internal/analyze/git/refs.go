@@ -1,6 +1,9 @@
 package git
 
 import (
+	"regexp"
+	"strings"
+
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/shell"
@@ -16,7 +19,7 @@ func branching(in op.Invocation) op.GitBranching {
 // switchTo takes the parameter paths=too, for a command that also restores files.
 func switchTo(in op.Invocation) []op.Op {
 	step := op.GitSwitch{To: in.Operand(0), New: branching(in), Forced: in.Is(catalog.Forced), Detaches: in.Is(catalog.GitDetaches),
-		Tracks: in.Is(catalog.GitTracks), Submodules: in.Is(catalog.GitSubmodules)}
+		Tracks: in.Is(catalog.GitTracks), Submodules: in.Is(catalog.GitSubmodules), Orphan: in.Has("--orphan")}
 	if in.Meaning.Param("paths") != "too" || step.New.Name.Text != "" {
 		return does(in, step)
 	}
@@ -85,10 +88,28 @@ func track(in op.Invocation) []op.Op {
 
 // rebase takes the parameter branch=first, if no upstream comes before the branch.
 func rebase(in op.Invocation) []op.Op {
+	step := op.GitRebase{Branch: in.Operand(1), Upstream: in.Operand(0), Onto: in.One(catalog.GitRevision)}
 	if in.Meaning.Param("branch") == "first" {
-		return does(in, op.GitRebase{Branch: in.Operand(0)})
+		step = op.GitRebase{Branch: in.Operand(0)}
 	}
-	return does(in, op.GitRebase{Branch: in.Operand(1), Upstream: in.Operand(0), Onto: in.One(catalog.GitRevision)})
+	if editor := listEditor(in); in.Has("--interactive") && !isUsualProgram(editor) {
+		step.Edited, step.Drops = true, regexp.MustCompile(`\bdrop\b|[/\d$]d\b|grep -v`).MatchString(editor.Text)
+	}
+	return does(in, step)
+}
+
+// listEditor returns the command that edits an interactive rebase's list of commits.
+func listEditor(in op.Invocation) shell.Word {
+	editor := in.Env["GIT_EDITOR"]
+	for _, setting := range settingsOf(in) {
+		if strings.EqualFold(setting.Key, "sequence.editor") {
+			editor = setting.Value
+		}
+	}
+	if own, set := in.Env["GIT_SEQUENCE_EDITOR"]; set {
+		return own
+	}
+	return editor
 }
 
 func addWorktree(in op.Invocation) []op.Op {

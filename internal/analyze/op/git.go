@@ -116,6 +116,7 @@ type GitFiles string
 const (
 	FilesLeft        GitFiles = ""
 	FilesUpdated     GitFiles = "updated" // and changes to them are kept
+	FilesMerged      GitFiles = "merged"  // and only changes that are not staged are kept
 	FilesOverwritten GitFiles = "overwritten"
 )
 
@@ -141,6 +142,7 @@ type GitSwitch struct {
 	// Paths, if not nil, says that To may be a path instead, and holds the words that follow it.
 	Paths                                *GitPaths
 	Forced, Detaches, Tracks, Submodules bool
+	Orphan                               bool // the new branch has no history
 }
 
 // GitSetRef creates a reference, given in full, or moves it if Forced.
@@ -174,6 +176,8 @@ type GitTrack struct {
 type GitRebase struct {
 	gitStep
 	Branch, Upstream, Onto shell.Word
+	// Edited says that a program rewrites the list of commits, and Drops that it seems to take some out.
+	Edited, Drops bool
 }
 
 // GitBookmark moves or deletes a bookmark of Jujutsu's, which a later push follows.

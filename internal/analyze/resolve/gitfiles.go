@@ -123,6 +123,17 @@ func (g gitSite) abort(o op.GitAbort) {
 	g.emit(e)
 }
 
+// loseStaged adds to an effect the changes that are staged, less those that a merge in progress put there.
+func (g gitSite) loseStaged(e *effect.Effect) {
+	if g.canAsk(e) {
+		dirty, err := g.repo.StatusOf(true)
+		e.Note(effect.LossUnknown, err != nil)
+		g.loseFiles(e, slices.DeleteFunc(dirty, func(d workspace.Dirty) bool {
+			return !d.Conflict && (d.Standing != workspace.Staged || g.repo.InProgress())
+		}))
+	}
+}
+
 func (g gitSite) clean(o op.GitClean) {
 	named := len(o.Specs) > 0
 	if !named {

@@ -92,10 +92,13 @@ func (g gitSite) moveRef(e *effect.Effect, ref string, to tip) {
 	g.point(ref, to)
 }
 
-// emitMove emits work on references, which discards commits if it strands any.
+// emitMove emits work on references, which discards whatever it loses.
 func (g gitSite) emitMove(e effect.Effect) {
-	if e.Loses() {
+	if e.Has(effect.UnpushedCommits, effect.LossUnknown) {
 		e.Act, e.Targets = effect.Discard, append([]effect.Target{g.commitsTarget()}, e.Targets...)
+	}
+	if e.Has(effect.Modified, effect.NotInGit) {
+		e.Act, e.Targets = effect.Discard, append([]effect.Target{g.changesTarget()}, e.Targets...)
 	}
 	g.emit(e)
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/gardefou/gardefou/internal/workspace"
 )
 
-// head is the name under which git keeps the commit that is checked out.
-const head = "HEAD"
+const (
+	head     = "HEAD"           // the commit that is checked out
+	noCommit = "refs/no-commit" // a revision that leads to none
+)
 
 // gitPlan is what the action's git commands so far would have done. None has run, so the disk shows none of it.
 type gitPlan struct {

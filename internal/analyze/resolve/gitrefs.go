@@ -28,6 +28,9 @@ func (g gitSite) reset(o op.GitReset) {
 			g.point(ref, to)
 		}
 		g.emit(e)
+	case op.FilesMerged:
+		g.loseStaged(&e)
+		fallthrough
 	case op.FilesUpdated:
 		g.moveRef(&e, ref, to)
 		g.emitMove(e)
@@ -91,10 +94,10 @@ func (g gitSite) branchOff(b op.GitBranching, start shell.Word) effect.Effect {
 		g.moveRef(&e, ref, g.tipOf(start.Text))
 	case !exists:
 		e.Note(effect.LossUnknown, b.Resets && b.Name.Open && !g.throwaway)
-		if g.remoteBranch(name) == "" {
-			g.noteBranch(history.MadeBranch, name)
-		}
 		g.point(ref, g.tipOf(start.Text))
+	}
+	if e.Operation != "reset" && g.remoteBranch(name) == "" { // nobody else has it
+		g.noteBranch(history.MadeBranch, name)
 	}
 	if config, _ := g.config(); start.Text != "" && workspace.IsTrue(cmp.Or(config.Get("branch.autosetupmerge"), "true")) {
 		g.track(name, start.Text)
@@ -182,6 +185,11 @@ func (g gitSite) rebase(o op.GitRebase) {
 	e.Aggravate(effect.Unchecked, g.scene.Unchecked)
 	if o.Onto.Text != "" && o.Upstream.Text != "" && !o.Upstream.Open && g.repo != nil { // what lies between the two is left behind
 		g.strand(&e, g.headRef(), g.tipOf(o.Upstream.Text), g.tipOf(o.Onto.Text))
+	}
+	if o.Drops {
+		g.strand(&e, g.headRef(), g.tipOf(""), g.tipOf(cmp.Or(o.Upstream.Text, noCommit)))
+	} else if o.Edited {
+		e.Certainty = effect.Likely
 	}
 	g.noteRebased()
 	g.emitMove(e)

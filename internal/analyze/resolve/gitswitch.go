@@ -29,6 +29,9 @@ func (g gitSite) switchTo(o op.GitSwitch) {
 	if o.Tracks && o.New.Name.Text == "" {
 		_, o.New.Name.Text, _ = strings.Cut(strings.TrimPrefix(o.To.Text, workspace.Remotes), "/")
 	}
+	if o.Orphan {
+		o.To.Text = noCommit
+	}
 	branch, at := g.destination(o)
 	e := g.onBranch(effect.Change, "switch", cmp.Or(branch, o.To.Text))
 	if o.To.Open && o.Paths != nil { // it may name files
@@ -137,8 +140,8 @@ func (g gitSite) removeWorktree(o op.GitRemoveWorktree) {
 	case inner.top.real == top.real && inner.onDisk():
 		inner.leaveDetached(&e, tip{})
 		inner.loseWorktree(&e, o.Forced, g.top)
-	case o.Forced && !inner.own: // it is no worktree as far as can be seen, and git may know better
-		g.loss(&e, []file{top}, false)
+	case inner.top.real != top.real || inner.repo == nil: // it is no worktree as far as can be seen, and git may know better
+		e.Note(effect.LossUnknown, o.Forced && !g.isThrowaway(top))
 	}
 	e.Note(effect.Restorable, !e.Loses())
 	g.emit(e)
