@@ -41,7 +41,8 @@ func (m *windowsMachine) Parameters(cmdlet string) (parameters []powershell.Para
 		parameters = append(parameters, powershell.Parameter{Names: flag.Names, Switch: flag.Takes == 0, Common: plays(catalog.Common),
 			Positional: plays(catalog.Positional), Piped: plays(catalog.Piped), PipedFiles: plays(catalog.PipedFiles),
 			Path:      plays(catalog.ItemPath, catalog.Wildcards, catalog.Reads, catalog.Writes, catalog.Into, catalog.Output, catalog.Sends),
-			Wildcards: plays(catalog.Wildcards), Lines: plays(catalog.Text, catalog.Code), Remote: plays(catalog.Host), Variable: plays(catalog.Sets)})
+			Wildcards: plays(catalog.Wildcards), Lines: plays(catalog.Text, catalog.Code),
+			Remote: plays(catalog.Host), Variable: plays(catalog.Sets)})
 	}
 	return parameters
 }

@@ -246,7 +246,8 @@ func (w *Workspace) covers(folder, path string) bool {
 		return false
 	}
 	if Within(w.Home, folder) && Within(path, w.Home) {
-		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".") && !Within(path, filepath.Join(w.Home, "AppData"))
+		return !strings.HasPrefix(path[len(w.Home):], string(filepath.Separator)+".") &&
+			!Within(path, filepath.Join(w.Home, "AppData"))
 	}
 	return filepath.Dir(folder) != folder || !isSystem(path)
 }

@@ -51,7 +51,8 @@ func onDrive(in op.Invocation, drive string, key shell.Word) op.Op {
 	case strings.HasPrefix(drive, "hk") || drive == "registry":
 		return registry(act, key, in.Value("-Name"))
 	case drive == "cert" || drive == "wsman" || drive == "iis":
-		return op.Act{Act: act, Certainty: effect.Known, Lands: catalog.Place(effect.System), Things: []op.Thing{{Kind: effect.Resource, Name: key}}}
+		return op.Act{Act: act, Certainty: effect.Known, Lands: catalog.Place(effect.System),
+			Things: []op.Thing{{Kind: effect.Resource, Name: key}}}
 	}
 	return op.NotUnderstood{Why: "what the drive " + drive + ": holds is not known"}
 }

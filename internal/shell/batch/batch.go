@@ -63,7 +63,8 @@ func Command(line shell.Word) shell.Word {
 		return line
 	}
 	program := inner[:last]
-	if !winargs.IsRooted(program) || strings.ContainsAny(program, `"&<>@^|`) || !slices.Contains([]string{".exe", ".cmd", ".bat"}, filepath.Ext(program)) {
+	runs := slices.Contains([]string{".exe", ".cmd", ".bat"}, filepath.Ext(program))
+	if !runs || !winargs.IsRooted(program) || strings.ContainsAny(program, `"&<>@^|`) {
 		line.Text = program + inner[last+1:]
 	}
 	return line

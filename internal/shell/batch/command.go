@@ -126,7 +126,8 @@ func (in *interpreter) builtIn(name string, rest shell.Word) []shell.Word {
 // isSwitch reports whether what follows a slash is a switch. It need not follow a blank: "del dist/s" deletes all of dist.
 func isSwitch(text string) bool {
 	name, _, _ := strings.Cut(text, ":")
-	return len(name) == 1 && name != "*" && name != "." || slices.Contains([]string{"-y", "ad", "a-d", "ah", "od", "on"}, strings.ToLower(name))
+	return len(name) == 1 && name != "*" && name != "." ||
+		slices.Contains([]string{"-y", "ad", "a-d", "ah", "od", "on"}, strings.ToLower(name))
 }
 
 func (in *interpreter) assign(rest shell.Word, io streams) shell.Word {

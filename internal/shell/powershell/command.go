@@ -160,7 +160,7 @@ func (in *interpreter) dispatch(name value, args []argument, sourced bool, io st
 }
 
 func isCmdletParameter(arg argument) bool {
-	return listed(" uri url method body infile outfile headers useb usebasicparsing contenttype timeoutsec ", strings.ToLower(strings.TrimPrefix(arg.name, "-")))
+	return listed(" -uri -method -body -infile -outfile -headers -useb -usebasicparsing -contenttype -timeoutsec ", strings.ToLower(arg.name))
 }
 
 func (in *interpreter) parameters(name string) []Parameter {

@@ -28,7 +28,7 @@ func (l *listing) word() shell.Word {
 }
 
 func (l *listing) keeps(name string, folder bool) bool {
-	return !(l.files && folder) && !(l.folders && !folder) &&
+	return (folder && !l.files || !folder && !l.folders) &&
 		!slices.ContainsFunc(l.excluded, func(pattern string) bool { return winargs.Matches(pattern, name) })
 }
 

@@ -146,9 +146,10 @@ func (p *parser) typeName() *node {
 	p.at++
 	depth := 0
 	name := p.while(func(r rune) bool {
-		if r == '[' {
+		switch r {
+		case '[':
 			depth++
-		} else if r == ']' {
+		case ']':
 			depth--
 		}
 		return depth >= 0 && (isNamePart(r) || among(r, "[].,+`= "))

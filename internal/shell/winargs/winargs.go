@@ -29,7 +29,7 @@ func Split(line shell.Word) (args []shell.Word) {
 		arg.Reset()
 		started = false
 	}
-	for _, r := range line.Text + " " {
+	for _, r := range line.Text {
 		if r == '\\' {
 			slashes, started = slashes+1, true
 			continue
@@ -49,6 +49,7 @@ func Split(line shell.Word) (args []shell.Word) {
 			started = true
 		}
 	}
+	arg.WriteString(strings.Repeat(`\`, slashes))
 	finish()
 	return args
 }
@@ -119,7 +120,8 @@ func Name(program string) string {
 func IsDocument(name string) bool {
 	endings := []string{".html", ".htm", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".txt", ".md", ".log", ".csv", ".json", ".xml",
 		".xlsx", ".docx", ".pptx", ".mp4", ".sln", "."}
-	return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") || slices.Contains(endings, strings.ToLower(path.Ext(name)))
+	return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") ||
+		slices.Contains(endings, strings.ToLower(path.Ext(name)))
 }
 
 // Command returns a program's words as the rest of the analysis reads them, with forward slashes in what looks like a path.
