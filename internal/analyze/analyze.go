@@ -49,6 +49,7 @@ func Action(s Surroundings, act action.Action) Result {
 }
 
 func (d *dispatcher) shellTool(at resolve.Site) {
+	at.Words = []string{d.action.Command} // for the effects that belong to no simple command
 	var output shell.Word
 	var exported map[string]shell.Word
 	switch language := d.action.Language; {

@@ -162,6 +162,11 @@ func (w *world) play(t *testing.T, c goldenCase) string {
 		}
 	}
 	result := w.analyze(t, act)
+	for _, e := range result.Effects {
+		if act.Kind == action.Shell && len(e.Command) == 0 {
+			t.Errorf("%s%s has no command by which the user could name it", c.heading, e)
+		}
+	}
 	if c.heading[0] == '+' {
 		w.notes, w.exported = append(w.notes, result.Notes...), append(w.exported, result.Exported...)
 	}

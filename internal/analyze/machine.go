@@ -32,7 +32,9 @@ func (m *machine) in(dir string) resolve.Site {
 }
 
 func (m *machine) Input(dir string, path shell.Word) shell.Word {
-	return m.in(dir).Do(op.Read{Path: path, Shows: true})
+	at := m.in(dir)
+	at.Words = []string{"<", path.Text} // the command that it is for comes next
+	return at.Do(op.Read{Path: path, Shows: true})
 }
 
 func (m *machine) Output(dir string, path, content shell.Word, appends bool) {

@@ -102,3 +102,30 @@ func TestEveryFrontEndIsThere(t *testing.T) {
 		t.Errorf("no front end is called @%s", name)
 	}
 }
+
+// TestOddWordsCrashNoFrontEnd gives each front end's programs their own flags and awkward operands, in any order.
+func TestOddWordsCrashNoFrontEnd(t *testing.T) {
+	t.Parallel()
+	odd := []string{"", "-", "--", ".", "/", "{}", ";", "(", "!", ":::", "a:", "=", "s/", "s/[/", `\`, "%", `"`, "print >", "system(", "|", "é"}
+	w, random := newWorld(t, nil), rand.New(rand.NewPCG(3, 4))
+	for program := range catalog.Programs() {
+		words, reads := slices.Clone(odd), false
+		for _, entry := range program.Entries() {
+			for _, flag := range entry.Flags {
+				words = append(words, flag.Names[0])
+			}
+			reads = reads || slices.ContainsFunc(entry.Rules, func(r catalog.Rule) bool { return r.Meanings[0].FrontEnd != "" })
+		}
+		for _, command := range sampleCommands(random, program) {
+			for n := 0; n < 3 && reads; n++ {
+				given := slices.Clone(command)
+				for range n {
+					given = append(given, odd[random.IntN(len(odd))], words[random.IntN(len(words))])
+				}
+				if len(w.effectsOf(t, given)) == 0 && given[0] != "set" && !slices.Contains(given, "") && !slices.Contains(given, "-") {
+					t.Errorf("%q has no effect", given)
+				}
+			}
+		}
+	}
+}
