@@ -22,6 +22,8 @@ var (
 	DiscussionWords Words
 	//go:embed lists/note-words.txt
 	NoteWords Words
+	//go:embed lists/secret-stores.txt
+	SecretStores Patterns
 	//go:embed lists/looking-words.txt
 	LookingWords Words
 	//go:embed lists/editor-words.txt

@@ -116,7 +116,8 @@ func (r *reader) opensRecord() bool {
 		at++
 	}
 	first, second := r.peek(at), r.peek(at+1).kind
-	return first.kind == '}' || first.kind == str && second != '.' || first.kind == name && (second == ':' || second == ',') && r.keyword(first) == ""
+	return first.kind == '}' || first.kind == str && second != '.' ||
+		first.kind == name && (second == ':' || second == ',') && r.keyword(first) == ""
 }
 
 func (r *reader) primaryName() value {

@@ -124,12 +124,12 @@ func plainVariable(body string) (code, rest string, found bool) {
 
 // quoteLike reads the other ways of writing a string, and regular expressions.
 func (t *tokenizer) quoteLike() bool {
-	switch c := t.rest[0]; {
-	case c == '/':
+	switch t.rest[0] {
+	case '/':
 		return t.can("regexes") && t.expectsValue() && t.regex()
-	case c == '<':
+	case '<':
 		return t.can("heredocs") && t.heredoc()
-	case c == '%':
+	case '%':
 		return t.can("percent-words") && t.percentWord()
 	}
 	return t.can("quote-words") && t.quoteWord()

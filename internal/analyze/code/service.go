@@ -123,7 +123,7 @@ func (r *reader) service(c call) bool {
 
 // messages reads a call such as send, which reaches people if its receiver is named as a messenger.
 func (r *reader) messages(c call) bool {
-	if c.entry.Field(0) != "always" && !slices.ContainsFunc(wordsOf(c.owner()), func(word string) bool { return common.Has("messenger", word) }) {
+	if c.entry.Field(0) != "always" && !c.isAbout("messenger") {
 		return false
 	}
 	r.did(Service, "send_message")

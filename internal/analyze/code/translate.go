@@ -295,7 +295,8 @@ func serviceAct(method string, args []shell.Word) op.Act {
 	verb, _ := argv.ReadName(method)
 	act := op.Act{Act: verb, Operation: words[0], Certainty: effect.Known, Arguments: args}
 	thing := op.Thing{Kind: effect.Resource, Name: shell.Word{Text: strings.Join(words, " ")}, Implied: true}
-	if at := slices.IndexFunc(args, func(w shell.Word) bool { return !w.Open && len(w.Text) < 100 && !strings.Contains(w.Text, " ") }); at >= 0 {
+	isName := func(w shell.Word) bool { return !w.Open && len(w.Text) < 100 && !strings.Contains(w.Text, " ") }
+	if at := slices.IndexFunc(args, isName); at >= 0 {
 		thing = op.Thing{Kind: effect.Resource, Name: args[at], Noun: strings.Join(words[1:min(len(words), 2)], "")}
 	}
 	if method == "send_message" {

@@ -18,28 +18,31 @@ import (
 func (r *reader) unmodelled(c call) {
 	r.Partial = true
 	named, kind := namedIn(c), c.seems()
-	if kind == Destroys && r.defined[c.method] {
-		kind = Unmodelled // its body has been read
-	}
-	if kind == Unmodelled && c.isAbout("key-value") && sql.RedisReads(c.method) {
+	switch {
+	case kind == Destroys && r.defined[c.method]: // its body has been read
+		kind = Unmodelled
+	case kind == Unmodelled && c.isAbout("key-value") && sql.RedisReads(c.method):
 		kind = Consults
+	case c.method == "open" && slices.ContainsFunc(named, func(mode value) bool { return mode.Text == "w" }):
+		kind = Unmodelled
 	}
 	if kind != Consults && r.database.Text != "" && r.queries(c) {
 		return
 	}
-	deed := Deed{Kind: kind, Name: strings.Trim(strings.NewReplacer("(", "", ")", "").Replace(c.callee.name), "."), Host: r.reached(c, named)}
-	deed.Given = spelled(c.args)
+	name := strings.Trim(strings.NewReplacer("(", "", ")", "").Replace(c.callee.name), ".")
+	deed := Deed{Kind: kind, Name: name, Host: r.reached(c, named), Given: spelled(c.args)}
 	for _, v := range named {
 		deed.Args = append(deed.Args, r.located(r.expanded(v)).Value)
-		if kind == Consults && c.method == "open" && v.Text == "w" {
-			deed.Kind = Unmodelled
-		}
 	}
-	again := func(d Deed) bool { return d.Kind == kind && d.Name == deed.Name }
-	first := c.callee.imported && kind != Consults && !slices.ContainsFunc(r.Deeds, again)
-	if len(named) > 0 || kind == Destroys || deed.Host != "" || first && len(r.Deeds) < maxDeeds/2 { // its body may be the project's
+	if len(named) > 0 || kind == Destroys || deed.Host != "" || c.callee.imported && r.isFirst(deed) { // its body may be the project's
 		r.record(deed)
 	}
+}
+
+// isFirst reports whether a call that may change something has not been met yet, while there is room to spare.
+func (r *reader) isFirst(deed Deed) bool {
+	again := func(d Deed) bool { return d.Kind == deed.Kind && d.Name == deed.Name }
+	return deed.Kind != Consults && len(r.Deeds) < maxDeeds/2 && !slices.ContainsFunc(r.Deeds, again)
 }
 
 // spelled returns a call's arguments as a program would write them, with a blank name for each that is not known.
@@ -129,10 +132,10 @@ func (r *reader) handleOf(c call) string {
 func remoteHost(text string) string {
 	to := workspace.ParseAddress(strings.TrimPrefix(text, "jdbc:"))
 	_, notIP := netip.ParseAddr(to.Host)
-	bare := to.Path == "" && strings.Contains(to.Host, ".") && (notIP == nil || common.Has("domain", method(to.Host))) && !strings.Contains(text, "@")
+	named := strings.Contains(to.Host, ".") && (notIP == nil || common.Has("domain", method(to.Host)))
 	switch {
 	case strings.ContainsAny(to.Host, " $"), workspace.IsLocal(to.Host), strings.HasPrefix(to.Scheme, "sqlite"), to.Scheme == "file":
-	case bare, strings.Contains(text, "://"):
+	case named && to.Path == "" && !strings.Contains(text, "@"), strings.Contains(text, "://"):
 		return to.Host
 	}
 	return ""

@@ -39,7 +39,8 @@ func (s Site) database(c op.Connection) (place effect.Place, scopes []effect.Tar
 		place = effect.Scratch
 	}
 	if name := c.Name.Text; name != "" && !c.Name.Open && place != effect.Scratch {
-		scopes = append(scopes, effect.Target{Kind: effect.Scope, Name: name, Noun: "database", Place: place, Implied: !s.Boundary.IsProduction(name)})
+		implied := !s.Boundary.IsProduction(name)
+		scopes = append(scopes, effect.Target{Kind: effect.Scope, Name: name, Noun: "database", Place: place, Implied: implied})
 	}
 	return place, scopes
 }
@@ -149,7 +150,7 @@ func serverOf(address string) (host, name string) {
 	}
 	name, _, _ = strings.Cut(name, "?")
 	host, _, _ = strings.Cut(cmp.Or(hostSetting(address), host), ",")
-	if strings.HasPrefix(host, "/") || strings.HasPrefix(address, "/") || strings.HasPrefix(address, "sqlite") || strings.HasPrefix(address, "file:") {
+	if strings.HasPrefix(host, "/") || catalog.Fits("/*|sqlite*|file:*", address) {
 		host = ""
 	}
 	return host, cmp.Or(op.Setting(address, "dbname", "database"), strings.TrimPrefix(path.Base("/"+name), "/"))

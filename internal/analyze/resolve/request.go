@@ -23,7 +23,9 @@ func (s Site) request(r op.Request) shell.Word {
 	route, query, _ := strings.Cut(to.Path, "?")
 	query, _ = url.QueryUnescape(query)
 	e := s.sending(to, s.carriedBy(r, to.Host))
-	e.Aggravate(effect.Secret, e.Main().Place == effect.Outside && (spellsSecret(r, query) || s.spellsOwnSecret(query+" "+r.Body.Text, to.Host)))
+	if e.Main().Place == effect.Outside {
+		e.Aggravate(effect.Secret, spellsSecret(r, query) || s.spellsOwnSecret(query+" "+r.Body.Text, to.Host))
+	}
 	switch carries := len(e.Targets) > 1; {
 	case to.Host == "169.254.169.254" || strings.HasPrefix(to.Host, "metadata."):
 		e = known(effect.ReadSecret, effect.Target{Kind: effect.Credential, Name: "instance metadata", Aliases: []string{"imds"}})
@@ -73,7 +75,8 @@ func (s Site) spellsOwnSecret(text, host string) bool {
 	}
 	for name, value := range s.from(s.Workspace.Project).variables(shell.Words(".env", ".env.local")...) {
 		words := catalog.Pieces(name)
-		if len(value.Text) >= shortest && strings.Contains(text, value.Text) && catalog.SecretWords.HasAny(words) && !strings.Contains(host, words[0]) {
+		spelled := len(value.Text) >= shortest && strings.Contains(text, value.Text)
+		if spelled && catalog.SecretWords.HasAny(words) && !strings.Contains(host, words[0]) {
 			s.hide(value)
 			return true
 		}
@@ -130,6 +133,7 @@ func restful(e *effect.Effect, route op.Route) {
 	}
 	if thing := route.Thing; thing.Name.Text != "" {
 		e.Targets[0].Kind = effect.Scope
-		e.Targets = slices.Insert(e.Targets, 0, effect.Target{Kind: thing.Kind, Name: thing.Name.Text, Place: e.Main().Place, Aliases: thing.Aliases})
+		named := effect.Target{Kind: thing.Kind, Name: thing.Name.Text, Place: e.Main().Place, Aliases: thing.Aliases}
+		e.Targets = slices.Insert(e.Targets, 0, named)
 	}
 }

@@ -65,7 +65,8 @@ func runClient(in op.Invocation) (ops []op.Op) {
 	case len(texts)+len(files) == 0 && !in.Is(catalog.Lists), in.Fed && in.Is(catalog.Interactive):
 		return append(ops, op.NotUnderstood{Why: "it opens a database client, and what is typed into that is not seen"})
 	}
-	result := shell.Opaque(shell.Mark{Kind: op.MarkFile, Name: "a query's result"}, shell.Mark{Kind: op.MarkSelected, Name: op.Join(texts).Text})
+	result := shell.Opaque(shell.Mark{Kind: op.MarkFile, Name: "a query's result"},
+		shell.Mark{Kind: op.MarkSelected, Name: op.Join(texts).Text})
 	ops = append(ops, op.Query{Connection: s.connection, Act: effect.Read, Certainty: effect.Known})
 	return append(ops, op.Saved(in, result)...)
 }

@@ -119,7 +119,8 @@ end
 		{"deno", "deno b x", disk{"deno.jsonc": "// c\n" +
 			"" + `{"tasks": {"a": "one", "b": {"command": "two", "dependencies": ["a", "b"]},}}`}, steps("one", "two x")},
 
-		{"composer", "composer a", disk{"composer.json": `{"scripts": {"a": ["A::b", "@b", "@putenv X=1", "@php x"], "b": ["two", "@a"]}}`}, steps("two", "X=1 php x")},
+		{"composer", "composer a", disk{"composer.json": `{"scripts": {"a": ["A::b", "@b", "@putenv X=1", "@php x"], "b": ["two", "@a"]}}`},
+			steps("two", "X=1 php x")},
 
 		{"no file", "make x", nil, nil},
 		{"no target", "make y", mk("x:\n\ta\n"), nil},

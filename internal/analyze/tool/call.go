@@ -32,7 +32,7 @@ func newCall(act action.Action, in op.Invocation) call {
 	switch c.act, c.verb = argv.ReadName(c.name); {
 	case c.act == effect.Unknown && catalog.LookingWords.HasAny(catalog.Pieces(c.name)):
 		c.act = effect.Read
-	case c.act == effect.Read && catalog.Fits("get|read", c.verb) && catalog.Fits("*1password*|*bitwarden*|*keychain*|*lastpass*|vault", c.server):
+	case c.act == effect.Read && catalog.Fits("get|read", c.verb) && catalog.SecretStores.Has(c.server):
 		c.act = effect.ReadSecret
 	case c.act == effect.Unknown && c.says("redis|valkey") && sql.RedisReads(c.name):
 		c.act = effect.Read
@@ -87,24 +87,32 @@ func (c *call) readOperation() {
 		c.act, c.verb = act, last
 	}
 	for _, arg := range c.arguments {
-		told, verb := effect.Unknown, ""
+		told, verb := c.toldBy(arg)
 		switch {
-		case !arg.top:
-		case arg.text == "true" && catalog.DestroyingWords.Has(strings.Split(arg.key, "_")[0]):
-			told, verb = argv.ReadName(arg.key)
-		case catalog.Fits("query|document", arg.key) && isMutation(arg.text):
-			c.act, c.verb = effect.Change, "mutate"
-		case catalog.Fits("to|cc|bcc|recipient*|send_to", arg.key) && strings.Contains(arg.text, "@") && c.verb == "export":
-			c.act, c.verb = effect.Message, "send"
-		case catalog.Fits("action|operation|method|op|command|mode", arg.key) || arg.key == "service" && c.act == effect.Unknown:
-			if arg.isName() && !strings.Contains(arg.text, " ") {
-				told, verb = argv.ReadName(arg.text)
-			}
-		}
-		if told != effect.Unknown && (c.act == effect.Unknown || c.isVague() || !isHarmless(told) && c.yieldsTo(told)) {
+		case told == effect.Unknown:
+		case c.act == effect.Unknown, c.isVague(), !isHarmless(told) && c.act == effect.Change:
+			c.act, c.verb = told, verb
+		case isHarmless(c.act) && (told == effect.Delete || verb == "mutate" || verb == "send"):
 			c.act, c.verb = told, verb
 		}
 	}
+}
+
+// toldBy returns what an argument tells the tool to do, or Unknown.
+func (c call) toldBy(arg argument) (act effect.Act, verb string) {
+	chooses := catalog.Fits("action|operation|method|op|command|mode", arg.key) || arg.key == "service" && c.act == effect.Unknown
+	switch {
+	case !arg.top:
+	case arg.text == "true" && catalog.DestroyingWords.Has(strings.Split(arg.key, "_")[0]):
+		return argv.ReadName(arg.key)
+	case catalog.Fits("query|document", arg.key) && isMutation(arg.text):
+		return effect.Change, "mutate"
+	case catalog.Fits("to|recipient*|send_to", arg.key) && strings.Contains(arg.text, "@") && c.verb == "export":
+		return effect.Message, "send"
+	case chooses && arg.isName() && !strings.Contains(arg.text, " "):
+		return argv.ReadName(arg.text)
+	}
+	return effect.Unknown, ""
 }
 
 func isMutation(graphQL string) bool {
@@ -113,10 +121,6 @@ func isMutation(graphQL string) bool {
 
 // isVague reports whether the tool's verb says only that it does what it is told.
 func (c call) isVague() bool { return catalog.Fits("run|exec|execute|invoke|use", c.verb) }
-
-func (c call) yieldsTo(told effect.Act) bool {
-	return c.act == effect.Change || isHarmless(c.act) && told == effect.Delete
-}
 
 // onService reads a call by its verb. harmless is how sure a verb that reads or builds is.
 func (c call) onService(harmless effect.Certainty) (ops []op.Op) {
@@ -143,7 +147,8 @@ func (c call) onService(harmless effect.Certainty) (ops []op.Op) {
 		case c.isAttached(arg):
 			act.Sends = act.Sends.Plus(op.ContentOf(op.ToolPath(arg.text, c.in.Disk.Home())))
 		case catalog.StageWords.Ends(arg.key):
-			act.Scopes = append(act.Scopes, op.Scope{Name: shell.Word{Text: arg.text}, Role: catalog.Scope, Noun: strings.ReplaceAll(arg.key, "_", " ")})
+			noun := strings.ReplaceAll(arg.key, "_", " ")
+			act.Scopes = append(act.Scopes, op.Scope{Name: shell.Word{Text: arg.text}, Role: catalog.Scope, Noun: noun})
 		}
 	}
 	return op.One(c.onForge(act))
@@ -180,6 +185,7 @@ func (c call) things() (things []op.Thing) {
 	}
 	for _, arg := range c.arguments {
 		thing := op.Thing{Name: shell.Word{Text: arg.text}}
+		identifies := catalog.IdentityKeys.Ends(arg.key) || slices.Contains(nouns, arg.key) && !strings.Contains(arg.text, " ")
 		switch {
 		case !arg.isName() || arg.isSecret():
 			continue
@@ -187,7 +193,7 @@ func (c call) things() (things []op.Thing) {
 			thing.Kind = effect.Recipient
 		case c.isAttached(arg):
 			thing.Kind, thing.Name.Text = effect.File, arg.text[strings.LastIndexByte(arg.text, '/')+1:]
-		case c.act != effect.Message && arg.top && (catalog.IdentityKeys.Ends(arg.key) || slices.Contains(nouns, arg.key) && !strings.Contains(arg.text, " ")):
+		case c.act != effect.Message && arg.top && identifies:
 			thing.Kind, thing.Noun = model.Kind, model.Noun
 		default:
 			continue

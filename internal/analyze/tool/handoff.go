@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
 )
 
@@ -44,11 +45,11 @@ func inSentence(sentence string) (commands []string) {
 func isProgram(word string) bool { return strings.HasPrefix(word, "./") || catalog.Lookup(word) != nil }
 
 // unmarked returns the commands in running text. A word there may be a program's name by chance, so one counts only if a flag
-// or a path follows, or a verb that is one of that program's subcommands.
+// follows, or a verb that is one of that program's subcommands, or a path that it would remove.
 func unmarked(words []string) (commands []string) {
 	for at := 0; at < len(words); at++ {
 		first := strings.TrimLeft(words[at], `("'`)
-		if !isProgram(first) {
+		if !isProgram(first) || catalog.JoiningWords.Has(first) {
 			continue
 		}
 		command := []string{first}
@@ -70,9 +71,10 @@ func unmarked(words []string) (commands []string) {
 
 func isCommand(words []string) bool {
 	subcommand := catalog.Lookup(words[0]).Parse(shell.Words(words[1:]...)).Subcommand
+	act, _ := catalog.Verb(words[0])
 	return strings.HasPrefix(words[0], "./") || slices.ContainsFunc(catalog.Pieces(strings.Join(subcommand, " ")), isVerb) ||
 		slices.ContainsFunc(words[1:min(len(words), 3)], func(word string) bool { return len(word) > 1 && word[0] == '-' }) ||
-		strings.ContainsAny(words[1], "./")
+		act == effect.Delete && strings.ContainsAny(words[1], "./")
 }
 
 func isVerb(word string) bool {

@@ -143,7 +143,8 @@ func secretsIn(address shell.Word) []op.Op {
 }
 
 func namesCredential(name string) bool {
-	return catalog.SecretWords.Ends(name) && !strings.EqualFold(name, "key") || catalog.Fits("*authorization|*auth|cookie", strings.ToLower(name))
+	return catalog.SecretWords.Ends(name) && !strings.EqualFold(name, "key") ||
+		catalog.Fits("*authorization|*auth|cookie", strings.ToLower(name))
 }
 
 // secretsAmong returns the values of the headers and the fields that are named like credentials.
