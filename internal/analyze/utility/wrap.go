@@ -69,13 +69,14 @@ func env(in op.Invocation) []op.Op {
 	if in.Is(catalog.Code) || slices.ContainsFunc(in.Rest, func(w shell.Word) bool { return !op.IsAssignment(w.Text) }) {
 		return commandOf(in)
 	}
-	return variables(op.Invocation{})
+	return variables(op.Invocation{Shown: in.Shown})
 }
 
-// variables prints the variables that its operands name, or else all of them.
+// variables prints the variables that its operands name, or else all of them. Any of those may be a secret.
 func variables(in op.Invocation) []op.Op {
 	if len(in.Operands) == 0 {
-		return op.One(op.Print{Text: shell.Opaque(shell.Mark{Kind: op.MarkSecret, Name: op.Environment})})
+		all := op.Print{Text: shell.Opaque(shell.Mark{Kind: op.MarkSecret, Name: op.Environment})}
+		return op.One(op.Within{Likely: in.Shown, Ops: op.One(all)})
 	}
 	return each(in.Operands, func(name shell.Word) op.Op {
 		if value, set := in.Env[name.Text]; set {
