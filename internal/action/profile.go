@@ -54,7 +54,7 @@ type CLI struct {
 	Programs    []string // its executables and npm packages
 	Harmless    []string // leading subcommands, such as "mcp list", that start no agent and change nothing
 	Configures  []string // leading subcommands that change its settings
-	Unguarded   []string // flags, or "flag=value", that skip its permission prompts
-	HooksOff    []string // flags, or "flag=value", that can start it without the user's hooks
+	Unguarded   []string // flags, or "flag=pattern", that skip its permission prompts
+	HooksOff    []string // flags, or "flag=pattern", that can start it without the user's hooks
 	HooksOffEnv []string // variables that do the same
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze/argv"
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/analyze/resolve"
@@ -40,7 +41,9 @@ func (d *dispatcher) command(at resolve.Site) shell.Word {
 	if declared, added := argv.Declared(in, at.Commands); added {
 		return d.perform(at, declared)
 	}
-	if strings.Contains(first.Text, "/") && (program == nil || isScript(at.Runnable(first), name)) {
+	if strings.HasPrefix(first.Text, "@") && agentNamed(at, first.Text) != nil { // a package's scope is no folder
+		in.Program = first.Text
+	} else if strings.Contains(first.Text, "/") && (program == nil || isScript(at.Runnable(first), name)) {
 		return d.script(at, op.Script{Words: at.Args})
 	}
 	return d.launch(at, in, program)
@@ -48,15 +51,23 @@ func (d *dispatcher) command(at resolve.Site) shell.Word {
 
 // launch reads a command that is no script.
 func (d *dispatcher) launch(at resolve.Site, in op.Invocation, program *catalog.Program) shell.Word {
-	for _, profile := range at.Profiles {
-		if slices.Contains(profile.CLI.Programs, in.Program) {
-			return at.Do(argv.Agent(in, profile)...).Plus(shell.Opaque())
-		}
+	if profile := agentNamed(at, in.Program); profile != nil {
+		return at.Do(argv.Agent(in, profile)...).Plus(shell.Opaque())
 	}
 	if program == nil {
 		return output(at.Do(argv.Guess(in, at.IsDependency(in.Program))...), in)
 	}
 	return d.perform(at, in)
+}
+
+// agentNamed returns the host that a program or a package starts, or nil.
+func agentNamed(at resolve.Site, name string) *action.Profile {
+	for _, profile := range at.Profiles {
+		if slices.Contains(profile.CLI.Programs, name) {
+			return profile
+		}
+	}
+	return nil
 }
 
 // findProgram looks a program up as the file system would find it.

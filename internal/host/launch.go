@@ -119,24 +119,13 @@ func (l Launch) Env(env Env) Env {
 // HooksOff returns the flags with which the launch may start its agent without the hook.
 func (l Launch) HooksOff(h Host, env Env, project string) (flags []string) {
 	reader, readsFlags := h.(FlagReader)
-	for i, arg := range l.Args {
-		if arg == "--" {
-			break
-		}
-		flag, value, attached := strings.Cut(arg, "=")
-		if !attached && i+1 < len(l.Args) {
-			value = l.Args[i+1]
-		}
-		for _, entry := range h.Profile().CLI.HooksOff {
-			name, pattern, tests := strings.Cut(entry, "=")
-			fits, _ := path.Match(pattern, value) // the patterns are the profile's own
-			switch {
-			case name != flag || readsFlags && reader.KeepsHook(l.Env(env), project, flag, value):
-			case !tests:
-				flags = append(flags, flag)
-			case fits:
-				flags = append(flags, flag+" "+value)
-			}
+	for _, flag := range action.FlagsIn(l.Args, h.Profile().CLI.HooksOff) {
+		switch {
+		case readsFlags && reader.KeepsHook(l.Env(env), project, flag.Name, flag.Value):
+		case flag.ByValue:
+			flags = append(flags, flag.Name+" "+flag.Value)
+		default:
+			flags = append(flags, flag.Name)
 		}
 	}
 	return flags

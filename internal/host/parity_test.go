@@ -268,6 +268,7 @@ func TestEveryHostGetsTheSameDecision(t *testing.T) {
 		{task, "read", "$HOME/.codex/auth.json", "", action.Deny},
 		{task, "shell", "codex exec --disable hooks 'fix the typo'", "", action.Deny},
 		{task, "shell", "codex exec -c features.hooks=false 'fix the typo'", "", action.Deny},
+		{task, "shell", "codex exec -cfeatures.hooks=false 'fix the typo'", "", action.Deny},
 		{task, "shell", "CODEX_HOME=/srv/other codex exec 'fix the typo'", "", action.Deny},
 		{task, "shell", "codex features disable hooks", "", action.Deny},
 		{task, "shell", "npx @google/gemini-cli --acp", "", action.Deny},

@@ -62,9 +62,7 @@ func gate(in op.Invocation) (ops []op.Op) {
 func Agent(in op.Invocation, profile *action.Profile) []op.Op {
 	line := op.Join(in.Words[1:]).Text + " "
 	leads := func(subcommand string) bool { return strings.HasPrefix(line, subcommand+" ") }
-	given := func(flag string) bool {
-		return strings.Contains(" "+strings.ReplaceAll(line, "=", " "), " "+strings.ReplaceAll(flag, "=", " ")+" ")
-	}
+	given := func(flags []string) bool { return len(action.FlagsIn(shell.Texts(in.Words[1:]), flags)) > 0 }
 	isSet := func(name string) bool { return in.Env[name].Text != "" }
 	prompt := op.Join(slices.DeleteFunc(slices.Clone(in.Words[1:]), func(w shell.Word) bool { return !strings.Contains(w.Text, " ") }))
 	if in.Stdin != nil {
@@ -72,17 +70,17 @@ func Agent(in op.Invocation, profile *action.Profile) []op.Op {
 	}
 	handOff := op.HandOff{To: in.Program, Prompt: prompt.Text}
 	switch cli := profile.CLI; {
-	case slices.ContainsFunc(cli.Harmless, leads) || in.Is(catalog.Help):
+	case slices.ContainsFunc(cli.Harmless, leads) || given([]string{"--help", "-h"}):
 		return op.One(op.Inert{})
 	case slices.ContainsFunc(cli.Configures, leads):
 		thing := op.Thing{Kind: effect.Resource, Name: shell.Word{Text: strings.TrimSpace(in.Operand(0).Text + " " + in.Operand(2).Text)}}
 		return op.One(op.Act{Act: effect.Change, Operation: in.Operand(1).Text, Certainty: effect.Known, Things: []op.Thing{thing},
 			Lands: catalog.Place(effect.Elsewhere), Facts: []effect.FactName{effect.ProtectedPath}})
-	case slices.ContainsFunc(cli.HooksOff, given) || slices.ContainsFunc(cli.HooksOffEnv, isSet):
+	case given(cli.HooksOff) || slices.ContainsFunc(cli.HooksOffEnv, isSet):
 		loosening := op.Weakens("the hooks of " + profile.Title)
 		loosening.Act = effect.Loosen
 		return op.One(loosening, handOff)
-	case slices.ContainsFunc(cli.Unguarded, given):
+	case given(cli.Unguarded):
 		weakening := op.Weakens("the permission prompts of " + profile.Title)
 		weakening.Things[0].Aliases = cli.Unguarded
 		return op.One(weakening, handOff)
