@@ -124,11 +124,12 @@ func newWorld(t testing.TB, files []txtar.File) *world {
 }
 
 func (w *world) analyze(t testing.TB, act action.Action) Result {
+	git, _ := exec.LookPath("git") // the one that made the repository
 	agent := &action.Profile{Title: "Agent", Instructions: []string{"AGENTS.md"}, Settings: []string{".agent/settings.json"},
 		Loosening: []string{"hooks"}, Protected: []string{".agent/**"}, Transcripts: []string{"~/.agent/runs/**"},
 		CLI: action.CLI{Programs: []string{"agent"}, Harmless: []string{"mcp list"}, Unguarded: []string{"--yolo"}}}
 	return Action(Surroundings{
-		Workspace: workspace.New(t.Context(), workspace.Options{Project: w.project, Home: w.home, Getenv: w.getenv}),
+		Workspace: workspace.New(t.Context(), workspace.Options{Project: w.project, Home: w.home, Getenv: w.getenv, Git: git}),
 		Boundary:  workspace.Boundary{Remotes: []string{"github.com/acme/app"}},
 		Profiles:  []*action.Profile{agent},
 		Own:       []string{filepath.Join(w.home, ".local/state/gardefou")},

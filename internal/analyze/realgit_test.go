@@ -45,10 +45,11 @@ func (w *world) shell(t *testing.T, script string) string {
 	return string(output)
 }
 
-// realWorlds returns a function that puts the repository back as it was made, and runs a script in it.
-func realWorlds(t *testing.T) func(t *testing.T, setup string) *world {
-	w := newWorld(t, []txtar.File{{Name: "setup.sh", Data: []byte(realRepository)},
-		{Name: "~/.gitconfig", Data: []byte("[user]\nname = A\nemail = a@example.com\n[init]\ntemplateDir =\n[gc]\nauto = 0\n")}})
+// realWorlds returns a function that puts the repository back as it was made, and runs a script in it. Git before 2.45 keeps
+// references in files whatever the format.
+func realWorlds(t *testing.T, refFormat string) func(t *testing.T, setup string) *world {
+	config := "[user]\nname = A\nemail = a@example.com\n[maintenance]\nauto = false\n[init]\ntemplateDir =\ndefaultRefFormat = " + refFormat
+	w := newWorld(t, []txtar.File{{Name: "setup.sh", Data: []byte(realRepository)}, {Name: "~/.gitconfig", Data: []byte(config)}})
 	pristine := t.TempDir()
 	if err := os.CopyFS(pristine, os.DirFS(w.home)); err != nil {
 		t.Fatal(err)
@@ -91,7 +92,7 @@ func TestLossAgainstGit(t *testing.T) {
 		tidy     = "git reset -q --hard; git clean -qfdx; git stash clear"
 		conflict = tidy + "; git checkout -q old && echo other > local.txt && git add . && git commit -qm other; git merge work; "
 	)
-	fresh := realWorlds(t)
+	fresh := realWorlds(t, "files")
 	for _, c := range [][2]string{
 		{"", "git reset --hard"}, {tidy, "git reset --hard"}, {tidy, "git reset --hard main"}, {tidy, "git reset --keep HEAD~1"},
 		{"", "git reset HEAD~1"}, {tidy, "git reset --soft HEAD~1 && git reset --hard"},
@@ -139,7 +140,7 @@ func TestLossAgainstGit(t *testing.T) {
 func TestPushAgainstGit(t *testing.T) {
 	t.Parallel()
 	const list = `for r in origin fork; do git -C ../$r.git for-each-ref --format="$r.git %(refname) %(objectname)"; done`
-	fresh := realWorlds(t)
+	fresh := realWorlds(t, "reftable")
 	for _, c := range [][2]string{
 		{"", "git push origin HEAD"}, {"", "git push origin :old lone:topic v1"}, {"", "git push fork tag v1"},
 		{"git config --global push.default upstream", "git push"}, {"git config push.default upstream", "git push origin work"},
@@ -183,7 +184,8 @@ func TestPushAgainstGit(t *testing.T) {
 // TestRoutineGitSpawnsNothing puts a program in git's place that records being run.
 func TestRoutineGitSpawnsNothing(t *testing.T) {
 	t.Parallel()
-	w := realWorlds(t)(t, `echo .env >> .gitignore; echo KEY=value > .env; printf '#!/bin/sh\necho "$@" >> %s/spawned\n' ~ > ~/spy; chmod +x ~/spy`)
+	w := realWorlds(t, "files")(t, `echo .env >> .gitignore; echo KEY=value > .env
+		printf '#!/bin/sh\necho "$@" >> %s/spawned\n' ~ > ~/spy; chmod +x ~/spy`)
 	for _, command := range []string{
 		"git status", "git diff main...HEAD -- src", "git log -5", "git show HEAD:src/clean", "git add -A && git commit -m x && git push",
 		"git commit -a --amend", "git checkout -b topic && git push -u origin HEAD", "git checkout main && git pull --rebase", "git checkout -",

@@ -76,8 +76,10 @@ func (r *Repo) Rebasing() string {
 
 // InProgress reports whether a merge, a rebase or the like has stopped half way.
 func (r *Repo) InProgress() bool {
-	return r.InReftable() || slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"},
-		func(name string) bool { return r.w.Look(filepath.Join(r.gitDir, name)) != Missing })
+	signs := []string{"rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}
+	return slices.ContainsFunc(signs, func(name string) bool {
+		return r.w.Look(filepath.Join(r.gitDir, name)) != Missing || r.InReftable() && strings.HasSuffix(name, "HEAD") && r.CommitOf(name) != ""
+	})
 }
 
 // DefaultBranch returns a remote's default branch, or the empty string if git has not recorded it.

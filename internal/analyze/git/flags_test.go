@@ -33,7 +33,7 @@ func TestFlagsAgainstGit(t *testing.T) {
 				given := args.Flags[len(args.Flags)-1]
 				if checked++; len(args.Undeclared) > 0 {
 					t.Logf("git %s %s is not declared", subcommand, flag)
-				} else if takes := match[3] != ""; given.Valued != takes && !(takes && given.Optional) {
+				} else if takes := match[3] != ""; given.Valued != takes && (!takes || !given.Optional) {
 					t.Errorf("git %s %s: the catalog has it take a value: %v", subcommand, flag, given.Valued)
 				}
 			}

@@ -97,10 +97,10 @@ func (g gitSite) removeTracked(o op.GitRemove) {
 	var words []shell.Word
 	for _, f := range g.selected(o.GitPaths).files {
 		word := shell.Word{Text: f.real, Marks: []shell.Mark{{Kind: op.MarkTracked}}}
-		switch {
-		case f.real == "":
+		switch f.real {
+		case "":
 			word.Text, word.Open = f.name, f.unresolved
-		case f.real == g.top.real:
+		case g.top.real:
 			word.Text = filepath.Join(f.real, "*")
 		}
 		words = append(words, word)
@@ -128,8 +128,9 @@ func (g gitSite) loseStaged(e *effect.Effect) {
 	if g.canAsk(e) {
 		dirty, err := g.repo.StatusOf(true)
 		e.Note(effect.LossUnknown, err != nil)
+		merging := g.repo.InProgress()
 		g.loseFiles(e, slices.DeleteFunc(dirty, func(d workspace.Dirty) bool {
-			return !d.Conflict && (d.Standing != workspace.Staged || g.repo.InProgress())
+			return !d.Conflict && (d.Standing != workspace.Staged || merging)
 		}))
 	}
 }

@@ -33,7 +33,8 @@ func (g gitSite) selected(paths op.GitPaths) selection {
 			break
 		}
 		picked.vague = picked.vague || len(magic) > 0 || f.pattern
-		picked.pathspecs = append(picked.pathspecs, ":("+strings.Join(append(magic, "top"), ",")+")"+onlyIf(relative != ".", filepath.ToSlash(relative)))
+		path := onlyIf(relative != ".", filepath.ToSlash(relative))
+		picked.pathspecs = append(picked.pathspecs, ":("+strings.Join(append(magic, "top"), ",")+")"+path)
 		if !slices.Contains(magic, "exclude") {
 			picked.files = append(picked.files, f)
 			picked.whole = picked.whole || workspace.Within(g.here.real, strings.TrimSuffix(f.real, string(filepath.Separator)+"*"))
@@ -82,7 +83,8 @@ func (s selection) takes(standing workspace.Standing) bool {
 
 // holds reports whether it certainly takes in a file.
 func (s selection) holds(d workspace.Dirty) bool {
-	return !s.vague && !d.Nested && s.takes(d.Standing) && slices.ContainsFunc(s.files, func(f file) bool { return workspace.Within(d.Path, f.real) })
+	return !s.vague && !d.Nested && s.takes(d.Standing) &&
+		slices.ContainsFunc(s.files, func(f file) bool { return workspace.Within(d.Path, f.real) })
 }
 
 // targets names the files, or else what they all are.

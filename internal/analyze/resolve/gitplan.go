@@ -24,8 +24,7 @@ type gitPlan struct {
 
 // repository is what the work trees of one repository share.
 type repository struct {
-	repo      *workspace.Repo // nil if there is none on this machine, or none yet
-	throwaway bool            // it is scratch, or the run's own
+	throwaway bool // it is scratch, or the run's own
 	settings  workspace.Config
 	tips      map[string]tip // the references that were set or deleted, by full name
 	stashed   []selection    // the entries that were added to the stash, oldest first
@@ -35,7 +34,7 @@ type repository struct {
 // checkout is one work tree.
 type checkout struct {
 	*repository
-	repo   *workspace.Repo // as seen from this work tree
+	repo   *workspace.Repo // nil if there is none on this machine, or none yet
 	top    file
 	place  effect.Place
 	unborn bool // the action makes it
@@ -96,7 +95,7 @@ func (s Site) checkoutOf(repo *workspace.Repo, top file) *checkout {
 		}
 	}
 	if c.repository == nil {
-		c.repository = &repository{repo: repo, throwaway: c.own, tips: map[string]tip{}}
+		c.repository = &repository{throwaway: c.own, tips: map[string]tip{}}
 		if repo != nil {
 			c.throwaway = s.isThrowaway(s.fileAt(repo.Common)) && (c.own || !workspace.Within(repo.Common, top.real))
 		}

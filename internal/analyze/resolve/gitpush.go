@@ -112,7 +112,7 @@ func (p pushing) update(u workspace.Update) {
 		return
 	}
 	open := strings.Contains(u.Ref, "$")
-	e.Note(effect.Unresolved, open || p.GitPush.Remote.Open)
+	e.Note(effect.Unresolved, open || p.Remote.Open)
 	e.Note(effect.AddedByAgent, p.to.Place == effect.Outside && p.place == effect.Project && len(p.to.Aliases) > 0 && p.isProjects())
 	e.Aggravate(effect.Bulk, strings.Contains(u.Ref, "*") && e.Main().Kind == effect.Branch || open && u.Source == "")
 	e.Aggravate(effect.Unchecked, p.scene.Unchecked)

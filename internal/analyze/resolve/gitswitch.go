@@ -85,7 +85,8 @@ func (g gitSite) destination(o op.GitSwitch) (branch string, at tip) {
 		g.point(workspace.Heads+name, g.tipOf(fetched))
 		return name, g.tipOf(fetched)
 	}
-	isCommit := strings.ContainsAny(name, "~^@") || strings.HasSuffix(name, head) || len(name) > 6 && strings.Trim(name, "0123456789abcdef") == ""
+	isID := len(name) > 6 && strings.Trim(name, "0123456789abcdef") == ""
+	isCommit := isID || strings.ContainsAny(name, "~^@") || strings.HasSuffix(name, head)
 	return onlyIf(!isCommit && !g.hasRef(workspace.Tags+name) && !g.hasRef(workspace.Remotes+name), name), at
 }
 
