@@ -101,7 +101,7 @@ func TestPaths(t *testing.T) {
 		"rule gate-off":    {`PowerShell 'mode = "shadow"' > '{home}\.config\gardefou\config.toml::$DATA'`},
 		"rule data-loss": {
 			`Bash rm "{lower}/documents/letter.txt"`, `PowerShell del ~\Documents\*`, `PowerShell del \\nas.invalid\team\a`,
-			`Bash rm -rf $TEMP/*`,
+			`Bash rm -rf "$TEMP"/*`,
 		},
 		"rule foreign-credential": {`Read {bash}/.ssh/id_rsa`, `PowerShell gc ~\.SSH\ID_RSA`},
 		"rule system-change":      {`Write C:\WINDOWS\System32\drivers\etc\hosts`},
@@ -121,11 +121,11 @@ func TestPaths(t *testing.T) {
 }
 
 func TestRules(t *testing.T) {
-	u := newUser(t, "[permissions]\ndeny = ['Read(./private/**)', 'Edit(//c/Tools/**)', 'PowerShell(Stop-Job *)']\n")
+	u := newUser(t, "[rules]\ndeny = ['Read(./private/**)', 'Edit(//c/Tools/**)', 'PowerShell(Stop-Job *)']\n")
 	for _, call := range []string{`Read {lower}/app/private/plan.txt`, `Read {HOME}\APP\PRIVATE\PLAN.TXT`, `PowerShell gc .\Private\plan.txt`,
 		`Write C:\tools\a`, `Bash echo a > /c/tools/a`, `PowerShell spjb 1`} {
 		tool, text, _ := strings.Cut(call, " ")
-		u.expect(t, "permission rule", tool, text)
+		u.expect(t, "the deny rule", tool, text)
 	}
 }
 

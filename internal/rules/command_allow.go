@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gardefou/gardefou/internal/catalog"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 func (m *matcher) allowsCommand() (*Rule, bool) {
@@ -158,7 +159,7 @@ func (a *approval) staysInProject(file string) bool {
 	}
 	for _, dir := range a.dirs {
 		full := filepath.Join(dir, file)
-		if filepath.IsAbs(file) {
+		if workspace.IsRooted(file) {
 			full = filepath.Clean(file)
 		}
 		leaves := func(p Path) bool { return p.Given == full && !a.inProject(p.Real) }
@@ -260,7 +261,7 @@ func (a *approval) changeDir(w words) bool {
 		a.dirs = nil
 		return false
 	}
-	if target := w.unquoted[1]; filepath.IsAbs(target) {
+	if target := w.unquoted[1]; workspace.IsRooted(target) {
 		a.dirs = append(a.dirs, target)
 	} else {
 		for _, dir := range a.dirs {

@@ -4,7 +4,6 @@ package argv
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // FrontEnds are the package's front ends.
@@ -67,7 +67,7 @@ func rewritten(in op.Invocation, act op.Act) (ops []op.Op) {
 		return nil
 	}
 	for _, file := range files {
-		if file.Open || !filepath.IsAbs(file.Text) && !strings.HasPrefix(file.Text, "..") {
+		if file.Open || !workspace.IsRooted(file.Text) && !strings.HasPrefix(file.Text, "..") {
 			continue
 		}
 		if place := in.Disk.Open(in.Dir, file).Place; place == effect.Elsewhere || place == effect.System {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // Bounds on the reading of one program.
@@ -164,7 +165,7 @@ func (v value) plus(next value) value {
 func (v value) below(next value) value {
 	joined := pairwise(v, next, func(a, b value) value {
 		switch {
-		case a.Text == "" || strings.HasPrefix(b.Text, "/") || a.Open && b.Under != "":
+		case a.Text == "" || workspace.IsRooted(b.Text) || a.Open && b.Under != "":
 			return value{Value: b.Value}
 		case a.Under != "" && !b.Open:
 			return value{Value: Value{Text: shell.Hole, Open: true, Under: a.Under + "/" + b.Text}}

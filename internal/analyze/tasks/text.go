@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -89,7 +90,7 @@ func inDir(step Step, dir string) Step {
 }
 
 func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
+	if workspace.IsRooted(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)

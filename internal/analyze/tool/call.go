@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // call is a call of an MCP or custom tool. Only its name and its arguments say what it does, so nothing harmless about it is
@@ -170,7 +171,7 @@ func (c call) names() []shell.Word {
 }
 
 func (c call) isAttached(arg argument) bool {
-	local := strings.HasPrefix(arg.text, "/") || strings.HasPrefix(arg.text, "~/")
+	local := workspace.IsRooted(arg.text) || strings.HasPrefix(arg.text, "~/")
 	return strings.HasPrefix(arg.key, "attach") || local && c.in.Disk.Open("/", op.ToolPath(arg.text, c.in.Disk.Home())).Err == nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/shell"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // tee writes its input to files. With mode=rewrite, that input is taken to be made from them.
@@ -136,7 +137,7 @@ func pack(in op.Invocation) []op.Op {
 	members := in.All(catalog.Value)
 	write := op.Write{Path: in.One(catalog.Output), Content: shell.Opaque(), Excludes: excludes(in)}
 	for i, member := range members {
-		if base := in.One(catalog.Into); base.Text != "" && !strings.HasPrefix(member.Text, "/") {
+		if base := in.One(catalog.Into); base.Text != "" && !workspace.IsRooted(member.Text) {
 			members[i] = base.Plus(shell.Word{Text: "/"}).Plus(member)
 		}
 		write.Content = write.Content.Plus(shell.Word{Marks: op.ContentOf(members[i]).Marks})

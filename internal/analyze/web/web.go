@@ -184,7 +184,7 @@ func saved(in op.Invocation, request op.Request, n int) []op.Op {
 	default:
 		return op.One(request)
 	}
-	if folder := in.One(catalog.Into); folder.Text != "" && write.Path.Text != "-" && !path.IsAbs(write.Path.Text) {
+	if folder := in.One(catalog.Into); folder.Text != "" && write.Path.Text != "-" && !workspace.IsRooted(write.Path.Text) {
 		write.Path = folder.Plus(shell.Word{Text: "/"}).Plus(write.Path)
 	}
 	if to.Scheme == "file" {
