@@ -2,7 +2,6 @@ package consent
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +38,7 @@ func (l *Ledger) Recites(effects []effect.Effect) bool {
 }
 
 func asOrder(e effect.Effect) string {
-	if e.Certainty == effect.NotUnderstood && len(e.Command) > 0 || e.Act == effect.Run && len(e.Command) > 0 {
+	if len(e.Command) > 0 && (e.Certainty == effect.NotUnderstood || e.Act == effect.Run || !e.NamesTarget()) {
 		return "run `" + strings.Join(e.Command, " ") + "`"
 	}
 	said := []string{cmp.Or(strings.ReplaceAll(e.Operation, "-", " "), plainVerb(e.Act))}
@@ -50,9 +49,6 @@ func asOrder(e effect.Effect) string {
 		said = append(said, "all")
 	}
 	named := targetsOf(e)
-	if len(named) == 0 && len(e.Command) > 0 {
-		named = []string{"with", path.Base(e.Command[0])}
-	}
 	said = append(said, named...)
 	for _, a := range e.Aggravations {
 		inName := slices.ContainsFunc(pieces(strings.Join(named, " ")), func(piece string) bool { return has(piece, of(aggravation, a)) })

@@ -171,7 +171,7 @@ func command(s sentence, body words) string {
 	if run {
 		body = body[1:].after()
 	}
-	for len(body) > 0 && (body[len(body)-1].isMark() || body[len(body)-1].is(filler)) {
+	for len(body) > 0 && (body[len(body)-1].isMark() || body[len(body)-1].is(opener, agreement)) {
 		body = body[:len(body)-1]
 	}
 	text := s.source(body)
@@ -181,5 +181,16 @@ func command(s sentence, body words) string {
 	if !isCommand(strings.Fields(text), run) {
 		return ""
 	}
-	return text
+	return text + closingSigns(s.passage[body[len(body)-1].to:])
+}
+
+// closingSigns returns the rest of a passage if it is more of a command: a closing quote, or a dot that stands alone.
+func closingSigns(rest string) string {
+	if strings.Trim(rest, `'" .-`) != "" {
+		return ""
+	}
+	if strings.HasSuffix(rest, " .") {
+		return rest
+	}
+	return strings.TrimRight(rest, ".")
 }

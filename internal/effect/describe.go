@@ -85,6 +85,11 @@ func (t Target) standsForCommand(e Effect) bool {
 	return t.Implied && t.Kind != Program && (t.Name == e.Operation || len(e.Via) > 0 && t.Name == e.Via[len(e.Via)-1])
 }
 
+// NamesTarget reports whether an effect has a target that a person could name.
+func (e Effect) NamesTarget() bool {
+	return slices.ContainsFunc(e.Targets, func(t Target) bool { return t.Name != "" && !t.standsForCommand(e) })
+}
+
 // phrase names a target, with what it is unless that goes without saying or was just said.
 func (t Target) phrase(e Effect, again bool) string {
 	noun := t.Noun

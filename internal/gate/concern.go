@@ -16,7 +16,9 @@ import (
 func (h *hearing) raiseConcerns() {
 	h.concerns, h.keys = nil, nil
 	for _, e := range h.analysis.Effects {
-		h.raise(e, h.ruleOn(e), h.ledger().LimitsOn(e))
+		if rule := h.ruleOn(e); rule != nil || !isInert(e) {
+			h.raise(e, rule, h.ledger().LimitsOn(e))
+		}
 	}
 	for _, command := range h.analysis.Commands { // a limit can name a command that has no effect of its own
 		if limits := h.ledger().LimitsOn(effect.Effect{Command: command}); len(limits) > 0 && !h.hasEffect(command) {
@@ -36,8 +38,11 @@ func (h *hearing) raiseConcerns() {
 }
 
 func (h *hearing) hasEffect(command []string) bool {
-	return slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return slices.Equal(e.Command, command) })
+	return slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return !isInert(e) && slices.Equal(e.Command, command) })
 }
+
+// isInert reports whether an effect only states that a command changes nothing.
+func isInert(e effect.Effect) bool { return e.Act == effect.Read && e.Main().Kind == effect.Program }
 
 // ruleOn returns the rule by which an effect needs the user's word, or nil if it is routine here.
 func (h *hearing) ruleOn(e effect.Effect) *policy.Rule {
