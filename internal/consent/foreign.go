@@ -28,7 +28,7 @@ func foreignLimits(s sentence) (limits []Limit) {
 	})
 	for _, act := range [...]effect.Act{effect.Push, effect.Commit, effect.Deploy, effect.Install, effect.Delete, effect.Write} {
 		if said.holdsStem(of(foreign, act), true) && (act != effect.Write || len(paths) > 0 || said.holdsStem(foreignNothing, true)) {
-			limits = append(limits, Limit{Verb: string(act), Acts: []string{string(act)}, Names: paths})
+			limits = append(limits, Limit{Verb: string(act), Acts: []string{string(act)}, Names: paths, Stated: has(string(act), outwardVerb)})
 		}
 	}
 	return limits

@@ -104,7 +104,7 @@ func ordersIn(text string) (grants []Grant, plain bool) {
 				ordering = false
 				continue
 			}
-			if clause = phrased(clause); clause.has(hedge) {
+			if clause = phrased(clause); hedges(clause) {
 				return nil, false
 			}
 			grant, next := order(s, clause)
@@ -115,6 +115,14 @@ func ordersIn(text string) (grants []Grant, plain bool) {
 		}
 	}
 	return grants, true
+}
+
+// hedges reports whether a clause casts doubt on the orders around it. What the person only says that they know may hold a negation.
+func hedges(clause words) bool {
+	if head := clause.after(conjunction); len(head) > 0 && head[0].is(acknowledging) {
+		clause = clause.without(forbidding)
+	}
+	return clause.has(hedge)
 }
 
 // order reads a clause as an order. next says whether a later clause of the sentence can be one too: after a

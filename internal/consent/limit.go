@@ -21,7 +21,7 @@ type Limit struct {
 	Confines bool `json:"confines,omitempty"`
 	// Literal says that it has no condition or doubt. It is a literal limit on an effect that fits all of Names.
 	Literal bool `json:"literal,omitempty"`
-	// Stated says that the person wrote the ban out, whatever its condition. It is no guess, so a model's reading leaves it.
+	// Stated says that a ban or an "ask me before" was written out, whatever its condition. A model that overlooks it cannot erase it.
 	Stated bool `json:"stated,omitempty"`
 	// Lasting says that an order sets it aside only for the work at hand.
 	Lasting bool `json:"lasting,omitempty"`
@@ -147,7 +147,8 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	if !spoken && isProcedure(clause, body) {
 		return nil
 	}
-	base := Limit{Lasting: w.kind == possibleForm && clause.has(condition), Stated: spoken && w.kind == literalForm,
+	reserves := w.kind == possibleForm && clause.has(condition)
+	base := Limit{Lasting: reserves, Stated: reserves || w.kind == literalForm,
 		Literal: w.kind == literalForm && len(qualifier) == 0 && phrased(w.subject).only(conjunction, opener, emphasis, filler)}
 	if limits = commandLimits(base, body); len(limits) > 0 {
 		return limits
