@@ -26,14 +26,30 @@ func things(in op.Invocation, lands catalog.Place) []op.Thing {
 	if len(found) > 0 {
 		return found
 	}
-	if model.Noun, model.Name.Text = noun, cmp.Or(m.Name, calledAs(in)); m.Name != "" {
-		model.Noun = m.Noun // the name says what it is
+	model.Noun = noun
+	return []op.Thing{unnamedThing(in, model)}
+}
+
+// unnamedThing is the target of a command that names none: the one that its rule describes, or else the command itself.
+func unnamedThing(in op.Invocation, thing op.Thing) op.Thing {
+	m := in.Meaning
+	releases := m.Act == effect.Deploy || m.Act == effect.Publish
+	if m.Name != "" {
+		thing.Name.Text, thing.Noun = m.Name, m.Noun
+		// "The site" goes by "site", and a project has but one to release. "The linked database" is not just "the database".
+		if word, definite := strings.CutPrefix(m.Name, "the "); definite && !strings.Contains(word, " ") {
+			thing.Aliases, thing.Implied = []string{word}, releases
+		}
+		return thing
 	}
-	model.Implied = m.Name == "" && model.Kind != effect.Safeguard && model.Kind != effect.Credential
-	if model.Implied && model.Kind == effect.Package { // installing what the project declares adds no dependency
-		model.Kind = effect.Resource
+	thing.Name.Text, thing.Implied = calledAs(in), thing.Kind != effect.Safeguard && thing.Kind != effect.Credential
+	if thing.Kind == effect.Package { // installing what the project declares adds no dependency
+		thing.Kind = effect.Resource
 	}
-	return []op.Thing{model}
+	if releases && m.Noun != "" {
+		thing.Aliases = []string{m.Noun}
+	}
+	return thing
 }
 
 // operandThings returns the things among a command's operands, and what the command calls them.
@@ -60,6 +76,9 @@ func operandThings(in op.Invocation, model op.Thing) (found []op.Thing, noun str
 			continue
 		}
 		thing.Name = settingOrSelector(word, in.Meaning)
+		if _, bucket, addressed := strings.Cut(word.Text, "://"); addressed && thing.Noun == "bucket" {
+			thing.Aliases = []string{strings.TrimSuffix(bucket, "/")}
+		}
 		found = append(found, thing)
 	}
 	return found, model.Noun
