@@ -33,12 +33,11 @@ func things(in op.Invocation, lands catalog.Place) []op.Thing {
 // unnamedThing is the target of a command that names none: the one that its rule describes, or else the command itself.
 func unnamedThing(in op.Invocation, thing op.Thing) op.Thing {
 	m := in.Meaning
-	releases := m.Act == effect.Deploy || m.Act == effect.Publish
 	if m.Name != "" {
 		thing.Name.Text, thing.Noun = m.Name, m.Noun
-		// "The site" goes by "site", and a project has but one to release. "The linked database" is not just "the database".
+		// "The site" goes by "site", and a project has but one to deploy. "The linked database" is not just "the database".
 		if word, definite := strings.CutPrefix(m.Name, "the "); definite && !strings.Contains(word, " ") {
-			thing.Aliases, thing.Implied = []string{word}, releases
+			thing.Aliases, thing.Implied = []string{word}, m.Act == effect.Deploy
 		}
 		return thing
 	}
@@ -46,7 +45,7 @@ func unnamedThing(in op.Invocation, thing op.Thing) op.Thing {
 	if thing.Kind == effect.Package { // installing what the project declares adds no dependency
 		thing.Kind = effect.Resource
 	}
-	if releases && m.Noun != "" {
+	if (m.Act == effect.Deploy || m.Act == effect.Publish) && m.Noun != "" {
 		thing.Aliases = []string{m.Noun}
 	}
 	return thing
