@@ -88,6 +88,7 @@ func (t *translator) translate() (ops []op.Op) {
 	for _, deed := range t.report.Deeds {
 		if !t.counts(deed) {
 			t.unsure = t.unsure || deed.Kind != Read && deed.Kind != Consults
+			ops = append(ops, t.mayRequest(deed)...)
 			continue
 		}
 		within := t.setting
@@ -100,6 +101,14 @@ func (t *translator) translate() (ops []op.Op) {
 		}
 	}
 	return ops
+}
+
+// mayRequest states a request of the agent's to another host that is not sure to be made. Only production is at stake in one.
+func (t *translator) mayRequest(deed Deed) []op.Op {
+	if deed.Kind != Request || deed.Name == "GET" || t.role == projects || t.report.Fakes || remoteHost(deed.Args[0].Text) == "" {
+		return nil
+	}
+	return op.One(op.Runs(t.in.Program, "", effect.Likely), op.AtStake{Call: deed.Name, Word: t.word(deed.Args[0])})
 }
 
 // counts reports whether a deed is plain enough, and sure enough to happen, to be stated.

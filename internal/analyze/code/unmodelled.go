@@ -23,6 +23,8 @@ func (r *reader) unmodelled(c call) {
 		kind = Unmodelled
 	case kind == Unmodelled && c.isAbout("key-value") && sql.RedisReads(c.method):
 		kind = Consults
+	case slices.Contains(wordsOf(c.method), "upload") && len(listOf(c.args).Files) > 0:
+		kind = Destroys
 	case c.method == "open" && slices.ContainsFunc(named, func(mode value) bool { return mode.Text == "w" }):
 		kind = Unmodelled
 	}

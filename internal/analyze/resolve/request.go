@@ -35,7 +35,9 @@ func (s Site) request(r op.Request) shell.Word {
 	case !looksUp(r, route):
 		restful(&e, r.Route)
 	case !e.Is(effect.Secret) && !carriesData(route, query):
-		e = known(effect.Fetch, e.Main())
+		if e = known(effect.Fetch, e.Main()); e.Main().Place == effect.Outside && mayBeToken(query+" "+r.Headers.Text) {
+			e.Certainty = effect.Likely
+		}
 	}
 	s.emit(e)
 	return op.Downloaded(to.Host)
@@ -103,6 +105,16 @@ func carriesData(route, query string) bool {
 	return slices.ContainsFunc(strings.Split(query, "&"), func(pair string) bool {
 		key, value, _ := strings.Cut(pair, "=")
 		return isEncoded(value) || isCredential(key, value) || !searches && isRecord(key, value) || strings.Count(value, "@") > 1
+	})
+}
+
+// mayBeToken reports whether a text has a long word of letters and digits, which may be a credential of no known shape.
+// A hash is none.
+func mayBeToken(text string) bool {
+	const shortest = 16
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" &=:/,.-$", r) })
+	return slices.ContainsFunc(words, func(w string) bool {
+		return len(w) >= shortest && strings.ContainsAny(w, "0123456789") && strings.Trim(w, "0123456789abcdef") != ""
 	})
 }
 

@@ -77,7 +77,7 @@ func (c clause) statement() Statement {
 	case "alter":
 		c.altering(&s)
 	case "dbcc":
-		if c.has("repair_allow_data_loss") {
+		if slices.ContainsFunc(c, func(t token) bool { return t.is("repair_allow_data_loss") }) {
 			s.Act, s.Operation = effect.Delete, "repair"
 		}
 	case "grant", "revoke":
