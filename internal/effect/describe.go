@@ -64,6 +64,8 @@ func (e Effect) joint(before, t Target) string {
 	switch {
 	case t.Kind == Scope && (t.Noun == "host" || t.Noun == "" && (strings.Contains(t.Name, ".") || t.Name == "localhost")):
 		return " on "
+	case before.Kind == Work && t.Kind == Branch:
+		return " on "
 	case t.Kind == Scope:
 		return " in "
 	case before.Name == "":
@@ -105,7 +107,7 @@ func (t Target) phrase(e Effect, again bool) string {
 		return "a " + cmp.Or(noun, "target") + " whose name is computed"
 	case t.Kind == Process && noun == "port" && !again:
 		return "the process on port " + t.Name
-	case again || noun == "":
+	case again || noun == "" || noun == e.verb():
 		return t.Name
 	}
 	return called(noun, t.Name)
