@@ -140,6 +140,9 @@ func (in *interpreter) yielded(b *binding, blocks []value, out value, io streams
 	case "get-random", "new-guid":
 		return literal("00000").doubted(), input.shape == nullShape
 	}
+	if listed(" convertfrom-json convertfrom-csv import-csv invoke-restmethod ", b.name) {
+		return object(out), true
+	}
 	if in.keepsState(b, io) {
 		return value{}, true
 	}

@@ -175,7 +175,8 @@ func computed(owner value, method string, args []value) value {
 // memberOrMethod reads a name that is a property or a method, whichever the object has, as ForEach-Object takes one.
 func (in *interpreter) memberOrMethod(owner, name value, args []value, io streams) value {
 	lower := strings.ToLower(name.Text)
-	if model("property."+lower) != "" && len(args) == 0 {
+	isData := owner.shape == objectShape || owner.shape == tableShape
+	if len(args) == 0 && (model("property."+lower) != "" || isData && model("."+lower) == "") {
 		return property(owner, lower)
 	}
 	return in.method(owner, lower, args, io)

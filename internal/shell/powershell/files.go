@@ -226,9 +226,9 @@ func (in *interpreter) filtered(input value, b *binding, io streams) value {
 	if b.block != nil {
 		patterns = in.patternsOf(b.block.bare(), io)
 	} else if len(b.given) > 1 && len(b.extra) == 0 {
-		for _, operator := range [...]string{"-eq", "-like", "-in"} {
+		for _, operator := range [...]string{"-eq", "-like", "-in", "-match"} {
 			if b.has(operator) {
-				patterns = patternsFor(b.value("-Property").Text, b.value("-Value"))
+				patterns = patternsFor(b.value("-Property").Text, operator, b.value("-Value"))
 			}
 		}
 	}
@@ -258,16 +258,29 @@ func (in *interpreter) patternsOf(condition *node, io streams) []string {
 		if these, those := in.patternsOf(left, io), in.patternsOf(right, io); these != nil && those != nil {
 			return slices.Concat(these, those)
 		}
-	case "-eq", "-like", "-in":
+	case "-eq", "-like", "-in", "-match":
 		if left.form == memberForm && left.parts[0].text == "_" && right.is(stringForm, arrayForm, variableForm) {
-			return patternsFor(left.parts[1].text, in.value(right, io))
+			return patternsFor(left.parts[1].text, condition.text, in.value(right, io))
 		}
 	}
 	return nil
 }
 
-func patternsFor(property string, wanted value) []string {
+// alternativesOf returns the names that a regular expression such as ^(bin|obj)$ matches, or nil for any other.
+func alternativesOf(expression string) []string {
+	inner, starts := strings.CutPrefix(expression, "^(")
+	inner, ends := strings.CutSuffix(inner, ")$")
+	if !starts || !ends || strings.ContainsFunc(inner, func(r rune) bool { return !isNamePart(r) && r != '|' }) {
+		return nil
+	}
+	return strings.Split(inner, "|")
+}
+
+func patternsFor(property, operator string, wanted value) []string {
 	patterns, _ := texts(wanted)
+	if operator == "-match" {
+		patterns = alternativesOf(wanted.Text)
+	}
 	switch strings.ToLower(property) {
 	case "name":
 	case "extension":

@@ -131,7 +131,7 @@ func Command(words []shell.Word) []shell.Word {
 	name := Name(words[0].Text)
 	switch {
 	case words[0].Open || strings.Contains(words[0].Text, "/"):
-	case slices.Contains([]string{"find", "sort", "timeout", "where"}, name) && (len(words) == 1 || !hasDashedFlag(words)):
+	case slices.Contains([]string{"find", "format", "sort", "timeout", "where"}, name) && (len(words) == 1 || !hasDashedFlag(words)):
 		words[0].Text = name + ".exe" // Windows' own, and not the POSIX one of that name
 	default:
 		words[0].Text = strings.ToLower(words[0].Text)
