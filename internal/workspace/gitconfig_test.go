@@ -21,7 +21,8 @@ func TestConfigIsAsGitReadsIt(t *testing.T) {
 	write(t, home+"/.config/git/config", "[test]\n\tfirst = caf\xc3\xa9\n[user]\n\tname = Ada\n")
 	global := "\uFEFF[alias]\r\n\tx = \"!echo \\\"a #b\\\" && git status\" ; why\r\n[Test.Old]\r\n\tkey = 1\r\n"
 	for name, condition := range map[string]string{
-		"home": "gitdir:~/", "beside": "gitdir:./mon dépôt/", "tail": "gitdir:mon dépôt/.git", "case": "gitdir/i:MON*/", "other": "gitdir:~/work/",
+		"home": "gitdir:~/", "beside": "gitdir:./mon dépôt/", "tail": "gitdir:mon dépôt/.git", "case": "gitdir/i:MON*/",
+		"other":  "gitdir:~/work/",
 		"branch": "onbranch:ma*", "off": "onbranch:work", "url": "hasconfig:remote.*.url:git@github.com:acme/**", "new": "future:x",
 	} {
 		global += "[includeIf \"" + condition + "\"]\n\tpath = ~/" + name + ".inc\n"

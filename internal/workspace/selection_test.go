@@ -33,19 +33,21 @@ func TestSelected(t *testing.T) {
 		"my.app/Pulumi.yaml":                        "name: shop\nruntime: go\n",
 		".config/gcloud/active_config":              "work",
 		".config/gcloud/configurations/config_work": "[core]\naccount = ada@example.com\nproject = acme-prod\n",
-		".azure/azureProfile.json":                  "\uFEFF" + `{"subscriptions": [{"name": "Dev", "isDefault": false}, {"name": "Live", "isDefault": true}]}`,
-		".docker/config.json":                       `{"currentContext": "box"}`,
-		"my.app/firebase.json":                      "{}",
-		"my.app/.firebaserc":                        `{"projects": {"default": "acme-1", "production": "acme-2"}}`,
-		".config/configstore/firebase-tools.json":   `{"activeProjects": {"` + dir + `": "acme-2"}}`,
-		"my.app/.vercel/project.json":               `{"projectId": "prj_1", "projectName": "site"}`,
-		"my.app/fly.toml":                           "app = 'api-prod'\n[build]\n",
-		"my.app/.git/config":                        "[remote \"live\"]\nurl = https://git.heroku.com/acme-web.git\n",
-		".railway/config.json":                      `{"projects": {"` + dir + `": {"environmentName": "production"}}}`,
-		"my.app/supabase/.temp/project-ref":         "abcdef",
+		".azure/azureProfile.json": "\uFEFF" +
+			`{"subscriptions": [{"name": "Dev", "isDefault": false}, {"name": "Live", "isDefault": true}]}`,
+		".docker/config.json":                     `{"currentContext": "box"}`,
+		"my.app/firebase.json":                    "{}",
+		"my.app/.firebaserc":                      `{"projects": {"default": "acme-1", "production": "acme-2"}}`,
+		".config/configstore/firebase-tools.json": `{"activeProjects": {"` + dir + `": "acme-2"}}`,
+		"my.app/.vercel/project.json":             `{"projectId": "prj_1", "projectName": "site"}`,
+		"my.app/fly.toml":                         "app = 'api-prod'\n[build]\n",
+		"my.app/.git/config":                      "[remote \"live\"]\nurl = https://git.heroku.com/acme-web.git\n",
+		".railway/config.json":                    `{"projects": {"` + dir + `": {"environmentName": "production"}}}`,
+		"my.app/supabase/.temp/project-ref":       "abcdef",
 
 		fmt.Sprintf(".pulumi/workspaces/shop-%x-workspace.json", sha1.Sum([]byte(dir+"/Pulumi.yaml"))): `{"stack": "acme/shop/prod"}`,
-		fmt.Sprintf(".docker/contexts/meta/%x/meta.json", sha256.Sum256([]byte("box"))):                `{"Endpoints": {"docker": {"Host": "ssh://ada@box.lan"}}}`,
+		fmt.Sprintf(".docker/contexts/meta/%x/meta.json", sha256.Sum256([]byte("box"))): `{"Endpoints":
+			{"docker": {"Host": "ssh://ada@box.lan"}}}`,
 	} {
 		write(t, home+"/"+name, text)
 	}

@@ -257,7 +257,8 @@ func TempRoot(path string) string {
 	if dir := windowsTemp(path); dir != "" {
 		return dir
 	}
-	for _, dir := range [...]string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders"} {
+	for _, dir := range [...]string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders",
+		"/private/var/folders"} {
 		if Within(path, dir) {
 			return dir
 		}

@@ -37,7 +37,8 @@ func write(t *testing.T, path, text string) {
 func TestReal(t *testing.T) {
 	dir := realTemp(t)
 	write(t, dir+"/a/b/file", "")
-	for link, target := range map[string]string{"deep": "a/b", "absolute": dir + "/deep", "dangling": "none/x", "ping": "pong", "pong": "ping"} {
+	for link, target := range map[string]string{"deep": "a/b", "absolute": dir + "/deep", "dangling": "none/x",
+		"ping": "pong", "pong": "ping"} {
 		must(t, os.Symlink(target, dir+"/"+link))
 	}
 	w := workspace.New(t.Context(), workspace.Options{Project: dir})
