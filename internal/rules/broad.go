@@ -99,7 +99,7 @@ func openEnded(fixed []string, partial string) (why, narrower string) {
 	switch {
 	case args.Is(catalog.Help):
 		return "", ""
-	case launch == catalog.Interprets && !namesScript(args), among("iex invoke-expression invoke-command start-process", name):
+	case launch == catalog.Interprets && !namesScript(args), name == "invoke-command", name == "start-process":
 		return name + " would run any code that it is given", interpreterExample(name)
 	case coversLauncher(program, args, fixed[0], partial):
 	case launch == catalog.NoLaunch, launch == catalog.Interprets:

@@ -40,10 +40,10 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 		return op.One(Unknown(in))
 	}
 	act := Act(in)
-	if act.Certainty = certainty; in.Meaning.Likely {
+	if act.Certainty = certainty; in.Meaning.Likely || act.Act == effect.Run && slices.ContainsFunc(in.Words, isRemoteURL) {
 		act.Certainty = effect.Likely
 	}
-	ops := append(op.One(act), rewritten(in, act)...)
+	ops := slices.Concat(op.One(act), given(in, act), rewritten(in, act))
 	for _, script := range in.All(catalog.Script) {
 		if in.Disk.Open(in.Dir, script).Err == nil {
 			ops = append(ops, op.Script{Words: append([]shell.Word{script}, in.Rest...)})
@@ -51,6 +51,22 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 	}
 	if act.Act == effect.Run && in.Origin == effect.InCall && !in.Remote && listensToAll(in.All(catalog.Listens)) {
 		ops = append(ops, exposure(in))
+	}
+	return ops
+}
+
+// isRemoteURL reports whether a word holds an address on another machine, from which a tool may take code or to which it may send.
+func isRemoteURL(word shell.Word) bool {
+	_, rest, found := strings.Cut(word.Text, "://")
+	return found && !strings.HasPrefix(rest, "localhost") && !strings.HasPrefix(rest, "127.0.0.1") && !strings.HasPrefix(rest, "/")
+}
+
+// given returns the reading of the files that a tool is given by their full paths, which may be credentials.
+func given(in op.Invocation, act op.Act) (ops []op.Op) {
+	for _, file := range in.Operands {
+		if act.Act == effect.Run && len(in.OperandRoles) == 0 && !file.Open && workspace.IsRooted(file.Text) {
+			ops = append(ops, op.Read{Path: file})
+		}
 	}
 	return ops
 }
