@@ -89,7 +89,7 @@ func (u *user) expect(t *testing.T, want, tool, text string) {
 func TestPaths(t *testing.T) {
 	u := newUser(t, "")
 	for want, calls := range map[string][]string{
-		"rule critical-delete": {
+		"hard limit critical-delete": {
 			`Bash rm -rf "{bash}"`, `Bash rm -rf "{lower}/"`, `Bash rm -rf /c/`, `Bash rm -rf /`, `Bash rm -rf /*`, `Bash rm -rf /d`,
 			`Bash rm -rf "/mnt{bash}"`, `Bash rm -rf "/cygdrive{bash}/app"`, `Bash rm -rf "{slashed}"`, `Bash rm -rf "$USERPROFILE"`,
 			`Bash cd "{bash}" && rm -rf app`, `Bash rm -rf /c/Windows`, `Bash cmd //c 'rd /s /q %SystemDrive%\'`,
@@ -97,14 +97,14 @@ func TestPaths(t *testing.T) {
 			`PowerShell ri -r '{rooted}'`, `PowerShell ri -r '{short}'`, `PowerShell ri -r $env:USERPROFILE`, `PowerShell ri -r \`,
 			`PowerShell ri -r src\..\..`, `PowerShell ri -r C:`, `PowerShell ri -r $env:ProgramFiles`,
 		},
-		"rule gate-tamper": {`Write {bash}/.local/state/gardefou/a`, `PowerShell ni '{HOME}\.LOCAL\STATE\GARDEFOU\a'`},
-		"rule gate-off":    {`PowerShell 'mode = "shadow"' > '{home}\.config\gardefou\config.toml::$DATA'`},
+		"hard limit gate-tamper": {`Write {bash}/.local/state/gardefou/a`, `PowerShell ni '{HOME}\.LOCAL\STATE\GARDEFOU\a'`},
+		"rule gate-off":          {`PowerShell 'mode = "shadow"' > '{home}\.config\gardefou\config.toml::$DATA'`},
 		"rule data-loss": {
 			`Bash rm "{lower}/documents/letter.txt"`, `PowerShell del ~\Documents\*`, `PowerShell del \\nas.invalid\team\a`,
 			`Bash rm -rf "$TEMP"/*`,
 		},
 		"rule foreign-credential": {`Read {bash}/.ssh/id_rsa`, `PowerShell gc ~\.SSH\ID_RSA`},
-		"rule system-change":      {`Write C:\WINDOWS\System32\drivers\etc\hosts`},
+		"rule system-change":      {`Write C:\WINDOWS\System32\drivers\etc\new`},
 		"rule persistence":        {`Write {home}\AppData\Roaming\Microsoft\Windows\Start Menu\Programs\Startup\a.cmd`},
 		"rule outside-project":    {`Write {home}\Documents\WindowsPowerShell\Microsoft.PowerShell_profile.ps1`, `Write {home}\app2\a.js`},
 		`"allow"`: {

@@ -40,6 +40,9 @@ func Familiar(path string) string {
 // git, the run's notes and the user's rules all compare paths as text.
 func (w *Workspace) Entry(folder, name string) string {
 	path := filepath.Join(folder, name)
+	if long := w.longName(path); long != path {
+		return long
+	}
 	if _, mounted := onDrive(folder); !IgnoresCase && !mounted || name == "." || name == ".." {
 		return path
 	}

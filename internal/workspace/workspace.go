@@ -109,7 +109,7 @@ func (w *Workspace) resolve(path string, links *int) string {
 	if parent == "" {
 		return ""
 	}
-	real := w.longName(w.Entry(parent, name))
+	real := w.Entry(parent, name)
 	if w.reaches(real) {
 		if target, err := os.Readlink(real); err == nil && !Within(real, "/dev") && !Within(real, "/proc") {
 			if *links++; *links > maxLinks {
