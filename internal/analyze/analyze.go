@@ -13,6 +13,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/analyze/resolve"
+	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
 )
@@ -92,7 +93,8 @@ func BringsOutsideContent(act action.Action) bool {
 	if act.Kind != action.Shell {
 		return act.Kind == action.Fetch || act.Kind == action.WebSearch || act.Kind == action.Tool
 	}
-	return slices.ContainsFunc(strings.Fields(act.Command), func(word string) bool {
-		return slices.Contains([]string{"curl", "wget", "gh", "glab", "jira"}, word)
+	words := strings.FieldsFunc(strings.ToLower(act.Command), func(r rune) bool { return strings.ContainsRune(" \t\n(;|=", r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return catalog.Fits("curl|wget|gh|glab|jira|iwr|irm|invoke-webrequest|invoke-restmethod", strings.TrimSuffix(word, ".exe"))
 	})
 }

@@ -20,6 +20,7 @@ type checkFlags struct {
 	said            []string
 	agent           string
 	noModel, asJSON bool
+	powerShell      bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -40,6 +41,8 @@ command is never run, and nothing is logged. The exit status is 0 for allow, and
 				return misuse("check needs a command, as in: gardefou check 'rm -r build'")
 			case len(args) > 1 && command.ArgsLenAtDash() != 0:
 				return misuse("put the command in quotes, or after --")
+			case len(args) > 1 && flags.powerShell:
+				return misuse("put a PowerShell command in quotes, as one argument")
 			case len(args) > 1:
 				line = host.ShellLine(args)
 			}
@@ -63,6 +66,7 @@ command is never run, and nothing is logged. The exit status is 0 for allow, and
 	})
 	command.Flags().StringArrayVar(&flags.said, "user", nil, "`text` that the user typed beforehand; may be repeated")
 	command.Flags().StringVar(&flags.agent, "agent", hosts()[0].Profile().Name, "the `agent` whose settings apply")
+	command.Flags().BoolVar(&flags.powerShell, "powershell", false, "read the command as PowerShell")
 	command.Flags().BoolVar(&flags.noModel, "no-model", false, "do not call the configured model")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print the decision as JSON")
 	return command
@@ -74,6 +78,9 @@ func (a *app) check(ctx context.Context, line string, flags checkFlags) (record 
 		return record, err
 	}
 	event := host.Event{Action: action.Action{Tool: "Bash", Kind: action.Shell, Command: line}}
+	if flags.powerShell {
+		event.Action.Tool, event.Action.Language = "PowerShell", "powershell"
+	}
 	if event.Action.Input, err = json.Marshal(map[string]string{"command": line}); err != nil {
 		return record, err
 	}

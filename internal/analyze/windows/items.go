@@ -11,6 +11,7 @@ import (
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
 	"github.com/gardefou/gardefou/internal/shell/winargs"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // item reads a cmdlet that works on any of PowerShell's drives. Its rule says what it does to each path, as does=.
@@ -74,7 +75,7 @@ func changing(in op.Invocation, files []shell.Word) (ops []op.Op) {
 	destination := in.One(catalog.Into)
 	switch destination.Text = cmp.Or(destination.Text, "."); in.Meaning.Param("does") {
 	case "remove":
-		return op.One(op.Remove{Paths: files})
+		return op.One(op.Remove{Paths: append(files, behindLinks(in, files)...)})
 	case "copy", "move":
 		moves := says(in, "does", "move")
 		return op.One(op.Copy{From: files, To: destination, Moves: moves, Keeps: moves && !in.Has("-Force")})
@@ -90,6 +91,19 @@ func changing(in op.Invocation, files []shell.Word) (ops []op.Op) {
 		ops = append(ops, op.Print{Text: input(in)})
 	}
 	return ops
+}
+
+// behindLinks returns what is in the folders that some of the files are links to. Some versions of Windows PowerShell empty them.
+func behindLinks(in op.Invocation, files []shell.Word) (contents []shell.Word) {
+	for _, file := range files {
+		if folder, _ := path.Split(strings.TrimSuffix(file.Text, "/")); in.Has("-Recurse") && !file.Open {
+			real, parent := in.Disk.Path(in.Dir, file), in.Disk.Path(in.Dir, shell.Word{Text: folder + "."})
+			if real != "" && !workspace.Within(real, parent) && !workspace.Within(parent, real) {
+				contents = append(contents, shell.Word{Text: real + "/*"})
+			}
+		}
+	}
+	return contents
 }
 
 func changeOf(in op.Invocation, file, destination shell.Word) op.Op {

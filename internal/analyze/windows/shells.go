@@ -27,6 +27,8 @@ func startPowerShell(in op.Invocation) []op.Op {
 			return op.One(op.NotUnderstood{Why: "the encoded command is not known"})
 		}
 		return op.One(op.Code{Language: "powershell", Text: shell.Word{Text: string(text), Marks: encoded.Marks}})
+	case len(words) == 0 && in.Has("-Version"):
+		return op.One(op.Inert{})
 	case len(words) == 0 || words[0].Text == "-":
 		if in.Stdin == nil {
 			return op.One(unseenShell)
@@ -54,8 +56,8 @@ func remoting(in op.Invocation) (ops []op.Op) {
 // startCmd reads the command line of cmd.exe, which takes all that follows /c as text.
 func startCmd(in op.Invocation) []op.Op {
 	line := winargs.Join(in.Words[1:], true)
-	if _, whole := in.Operand(0).Marked(winargs.MarkLine); whole {
-		line = in.Operand(0)
+	if _, whole := line.Marked(winargs.MarkLine); whole {
+		line = op.Join(in.Words[1:])
 	}
 	for strings.HasPrefix(line.Text, "/") {
 		option, rest := strings.TrimLeft(line.Text, "/"), ""
