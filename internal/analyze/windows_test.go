@@ -41,6 +41,7 @@ func TestWindowsShellsKeepToTheLimits(t *testing.T) {
 		"size":              {"powershell", strings.Repeat("a", shell.MaxText+1)},
 		"brackets":          {"powershell", strings.Repeat("(", 100*deep)},
 		"strings":           {"powershell", strings.Repeat(`"$(`, 100*deep)},
+		"attributes":        {"powershell", strings.Repeat("[a({", 50) + strings.Repeat("})]$b", 50)},
 		"casts":             {"powershell", strings.Repeat("[int]", 100*deep) + "1"},
 		"operators":         {"powershell", "1" + strings.Repeat("+1", 100*deep)},
 		"members":           {"powershell", "$a" + strings.Repeat(".b", 100*deep)},

@@ -99,7 +99,7 @@ func (p *parser) single() *statement {
 		if strings.HasPrefix(p.rest, ":") && !strings.HasPrefix(p.rest, "::") {
 			s.kind = "label"
 		}
-		p.rest = p.rest[strings.IndexByte(p.rest+"\n", '\n'):]
+		p.rest = strings.TrimLeftFunc(p.rest, func(r rune) bool { return r != '\n' })
 		return s
 	case p.takes("("):
 		p.groups++

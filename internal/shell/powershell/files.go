@@ -85,14 +85,15 @@ func (in *interpreter) pathValues(v value) (values []value) {
 	return values
 }
 
-func texts(v value) (all []string, known bool) {
+// patternsIn returns the wildcard patterns in a value, or nil if one is not known.
+func patternsIn(v value) (all []string) {
 	for _, item := range v.each() {
 		if item.Open {
-			return nil, false
+			return nil
 		}
-		all = append(all, item.Text)
+		all = append(all, strings.Replace(winargs.Slashed(item.Word).Text, "*.*", "*", 1))
 	}
-	return all, true
+	return all
 }
 
 // find returns what Get-ChildItem would find at one path.
@@ -113,11 +114,13 @@ func (in *interpreter) find(at value, b *binding) value {
 		return l.value()
 	}
 	for _, name := range [...]string{"-Include", "-Filter"} {
-		if patterns, _ := texts(b.value(name)); len(patterns) > 0 && l.patterns[0] == "*" {
+		if patterns := patternsIn(b.value(name)); len(patterns) > 0 && l.patterns[0] == "*" {
 			l.patterns = patterns
 		}
 	}
-	l.excluded, _ = texts(b.value("-Exclude"))
+	if excluded := b.value("-Exclude"); !strings.Contains(excluded.word().Text, "*.*") { // which spares only names with a dot
+		l.excluded = patternsIn(excluded)
+	}
 	return l.value()
 }
 
@@ -277,7 +280,7 @@ func alternativesOf(expression string) []string {
 }
 
 func patternsFor(property, operator string, wanted value) []string {
-	patterns, _ := texts(wanted)
+	patterns := patternsIn(wanted)
 	if operator == "-match" {
 		patterns = alternativesOf(wanted.Text)
 	}

@@ -60,9 +60,7 @@ func (p *parser) takesPipe() bool {
 		p.at++
 		return true
 	}
-	if p.err == nil {
-		p.at = start
-	}
+	p.backAt(start)
 	return false
 }
 
@@ -159,9 +157,7 @@ func (p *parser) arguments() *node {
 		items = append(items, p.argument())
 		last = p.at
 	}
-	if p.err == nil {
-		p.at = last
-	}
+	p.backAt(last)
 	if len(items) == 1 {
 		return items[0]
 	}
@@ -187,8 +183,6 @@ func (p *parser) argument() *node {
 			return p.postfix(start, variable)
 		}
 	}
-	if p.err == nil {
-		p.at = start
-	}
+	p.backAt(start)
 	return p.bareWord()
 }

@@ -12,8 +12,11 @@ func (p *parser) blockBody(start int, declared *node) *node {
 	}
 	if p.keyword("param") != "" {
 		declared = p.declarations()
-	} else if p.err == nil {
-		p.at = before
+	} else if p.at != before { // they are casts, and are read again, with any blocks that they hold
+		if p.retries++; p.retries > maxRetries {
+			p.fail("too many blocks start with an attribute")
+		}
+		p.backAt(before)
 	}
 	if declared == nil {
 		declared = &node{form: sequenceForm}

@@ -128,9 +128,7 @@ func (p *parser) keyword(words ...string) string {
 			return p.takes(word)
 		}
 	}
-	if p.err == nil {
-		p.at = start
-	}
+	p.backAt(start)
 	return ""
 }
 

@@ -59,13 +59,17 @@ type node struct {
 
 // parser reads text from left to right. After the first error it stands at the end, so that every loop stops.
 type parser struct {
-	text  []rune
-	at    int
-	depth int
-	err   error
+	text    []rune
+	at      int
+	depth   int
+	err     error
+	retries int
 	// commaEnds says that a comma parts arguments here, and makes no array.
 	commaEnds bool
 }
+
+// maxRetries bounds how often text is read twice, which would otherwise double with each level.
+const maxRetries = 8
 
 // parse reads a script, as a block.
 func parse(text string) (*node, error) {
@@ -107,6 +111,13 @@ func (p *parser) deeper() int {
 		p.fail(fmt.Sprintf("it nests deeper than the limit of %d", shell.MaxNesting))
 	}
 	return p.depth - 1
+}
+
+// backAt returns to a place in the text, unless there has been an error.
+func (p *parser) backAt(at int) {
+	if p.err == nil {
+		p.at = at
+	}
 }
 
 func (p *parser) backTo(depth int) { p.depth = depth }

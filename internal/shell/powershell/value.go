@@ -140,7 +140,9 @@ func (v value) doubted() value {
 
 func (v value) same(other value) bool {
 	return v.shape == other.shape && v.Text == other.Text && v.Open == other.Open && v.node == other.node && v.files == other.files &&
-		slices.Equal(v.Marks, other.Marks) && slices.Equal(v.keys, other.keys) && slices.EqualFunc(v.items, other.items, value.same)
+		slices.Equal(v.Marks, other.Marks) && len(v.items) == len(other.items) &&
+		(len(v.items) == 0 || &v.items[0] == &other.items[0] ||
+			slices.Equal(v.keys, other.keys) && slices.EqualFunc(v.items, other.items, value.same))
 }
 
 // each returns the single values that a value holds or may be.
