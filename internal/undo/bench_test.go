@@ -16,9 +16,12 @@ import (
 	"time"
 )
 
+// distinctFiles bounds the objects that git has to write for a large repository.
+const distinctFiles = 5000
+
 func (s *site) fill(folder string, files int) {
 	for i := range files {
-		s.write(fmt.Sprintf("%s/%d/%d/file%d.go", folder, i/1000, i/20, i), strings.Repeat(strconv.Itoa(i), 100))
+		s.write(fmt.Sprintf("%s/%d/%d/file%d.go", folder, i/1000, i/20, i), strings.Repeat(strconv.Itoa(i%distinctFiles), 100))
 	}
 }
 

@@ -139,7 +139,7 @@ func (s *Store) newest(labels []label, matches func(label) bool) (Save, bool) {
 
 // chunkEntries is how many entries a chunk holds on average. A chunk ends after a path with a certain checksum, so
 // a save that differs from the last by a file shares all its chunks but one.
-const chunkEntries = 128
+const chunkEntries = 48
 
 // putSave stores the list of entries, and then the header that makes them a save.
 func (w *writer) putSave(save *Save, entries []entry) error {
