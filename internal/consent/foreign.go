@@ -31,6 +31,11 @@ func foreignLimits(s sentence) (limits []Limit) {
 			limits = append(limits, Limit{Verb: string(act), Acts: []string{string(act)}, Names: paths, Stated: has(string(act), outwardVerb)})
 		}
 	}
+	for _, w := range said { // developers borrow these in every language
+		if act := meaning(w.text, borrowed); act != "" {
+			limits = append(limits, Limit{Verb: act, Acts: []string{act, ":" + act}})
+		}
+	}
 	return limits
 }
 

@@ -40,6 +40,7 @@ const (
 	confiningForm   class = "confining form"
 	beforeNoun      class = "before noun"
 	emphasis        class = "emphasis"
+	runOn           class = "run-on"
 	condition       class = "condition"
 	person          class = "person"
 	thirdParty      class = "third party"
@@ -49,6 +50,7 @@ const (
 	permission      class = "permission"
 	foreignNegation class = "foreign negation"
 	foreignNothing  class = "foreign nothing"
+	borrowed        class = "borrowed"
 	foreignWord     class = "foreign word"
 
 	completeVerb class = "complete verb"

@@ -140,7 +140,7 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 		return nil
 	}
 	body, qualifier := w.limited().cut(condition)
-	qualifier = slices.Concat(qualifier, w.tail.without(filler, emphasis))
+	body, qualifier = w.trimmed(body), slices.Concat(qualifier, w.tail.without(filler, emphasis))
 	if w.kind == confiningForm {
 		return confinement(body)
 	}
@@ -158,6 +158,22 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 		vague := !slices.ContainsFunc(l.Names, func(name string) bool { return isPath(name) || hasForm(name, noun) })
 		return vague && w.kind == possibleForm && w.means[0] == string(effect.Delete)
 	})
+}
+
+// trimmed drops the reason or the next thought that follows what is limited, whose words would narrow the limit to nothing.
+// Of a long subject, as in "the files in db/ have shipped and must stay as they are", it keeps the paths.
+func (w worded) trimmed(body words) words {
+	const longestItem = 4 // words
+	if paths := slices.DeleteFunc(slices.Clone(body), func(w word) bool { return !isPath(w.text) }); len(w.before) == 0 && len(paths) > 0 {
+		return slices.Concat(body[:len(w.means)-1], paths)
+	}
+	for i := 1 + slices.IndexFunc(body, func(w word) bool { return w.isVerb() || !w.is(emphasis) }); i < len(body); i++ {
+		runsOn := body[i].is(runOn) && !body[i+1:min(i+2, len(body))].has(determiner, preposition)
+		if runsOn || body[i].text == ";" || body[i].text == "," && len(body[i:].firstPart()) > longestItem {
+			return body[:i]
+		}
+	}
+	return body
 }
 
 // isProcedure reports whether a rule says how to do something, and not whether: "never commit without running the tests".

@@ -58,14 +58,15 @@ func actLimits(base Limit, body words, topic string, spoken bool) (limits []Limi
 	if len(base.Acts) == 0 {
 		return nil
 	}
-	for _, part := range distributed(objects) {
+	parts := distributed(objects)
+	for _, part := range parts {
 		l := base
 		l.Names = slices.Concat(modifiers, part.without(filler, pronoun, preposition, emphasis).texts())
 		pointsBack := part.has(pronoun) && part.only(filler, pronoun, preposition, emphasis, of(noun, effect.File))
 		if pointsBack && (!spoken || topic != "" && !has(l.Verb, outwardVerb)) {
 			l.Names = []string{topic}
 		}
-		if len(l.Names) > 0 && l.Names[0] != "" || len(l.Names) == 0 && l.sweeps(spoken) {
+		if len(l.Names) > 0 && l.Names[0] != "" || len(l.Names) == 0 && l.sweeps(spoken) && (spoken || len(parts) == 1) {
 			limits = append(limits, l)
 		}
 	}
