@@ -49,11 +49,14 @@ func (Host) Decode(request host.Request) (host.Event, error) {
 		return event, err
 	}
 	event.Session.Host = profile.Loading(otherInstructions(request.Env, p.Dir)...)
+	// Gemini forgets stop_hook_active once the agent that was sent back calls a tool, so each prompt's origin is noted.
+	sentBack := memo.In(request.State, "gemini-sent-back")
 	switch p.Event {
 	case beforeAgent:
 		event.Heard = humanWords(p.Prompt)
+		_ = sentBack.Put(p.Session, strconv.FormatBool(toolcall.SentBack(p.Prompt))) // at worst it is sent back once more
 	case afterAgent:
-		event.Said = toolcall.LastWords(p.Reply)
+		event.Said, event.Again = toolcall.LastWords(p.Reply), p.Again || sentBack.Get(p.Session) == "true"
 	case beforeTool:
 		event.Action, err = p.action(request.Windows)
 	case afterTool:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/hosttest"
+	"github.com/gardefou/gardefou/internal/host/toolcall"
 )
 
 func event(name, members string) string {
@@ -121,6 +122,16 @@ func TestEncode(t *testing.T) {
 	} {
 		if got := (Host{}).Encode(hosttest.Named(t, events, c.event), hosttest.Answers()[c.answer]); string(got) != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.answer, c.event, got, c.want)
+		}
+	}
+}
+
+func TestATurnThatWasSentBackEndsAgainWhateverGeminiSays(t *testing.T) {
+	request := host.Request{Env: hosttest.Env(t)}
+	for i, prompt := range []string{"Tidy up.", toolcall.SendBack("Take it back."), "Go on."} {
+		hosttest.Decode(t, Host{}, request, event(beforeAgent, fmt.Sprintf(`"prompt":%q`, prompt)))
+		if end := hosttest.Decode(t, Host{}, request, event(afterAgent, `"stop_hook_active":false`)); end.Again != (i == 1) {
+			t.Errorf("after %q, again is %v", prompt, end.Again)
 		}
 	}
 }

@@ -65,9 +65,12 @@ const sentBack = "\n(An automatic message from gardefou, not from the user.)"
 // SendBack marks a warning at the end of a turn, which some hosts submit as if it were the user's next prompt.
 func SendBack(warning string) string { return warning + sentBack }
 
+// SentBack reports whether a prompt came from SendBack.
+func SentBack(prompt string) bool { return strings.HasSuffix(strings.TrimSpace(prompt), sentBack) }
+
 // Typed returns what a human typed as messages: none if it is blank, or came from SendBack.
 func Typed(text string) []history.Message {
-	if text = strings.TrimSpace(text); text == "" || strings.HasSuffix(text, sentBack) {
+	if text = strings.TrimSpace(text); text == "" || SentBack(text) {
 		return nil
 	}
 	return []history.Message{{Source: history.Typed, Text: text}}
