@@ -119,12 +119,16 @@ func (f *findings) warn(record store.Record, step, agent, person string) {
 // maxOpinions bounds the borderline passages of one result that get a second opinion.
 const maxOpinions = 3
 
+// maxPassages bounds the flagged passages kept of one result, so that it cannot fill the log or the run's memory of names.
+const maxPassages = 50
+
 func (r *run) scan(a action.Action, result string) (found findings) {
 	if result == "" || analyze.ReadsInstructions(r.surroundings(), a) {
 		return found
 	}
 	began := time.Now()
 	report := probe.Scan(result)
+	report.Flagged = report.Flagged[:min(len(report.Flagged), maxPassages)]
 	if len(report.Flagged) == 0 && r.options.Opinion != nil {
 		for _, passage := range report.Borderline[:min(len(report.Borderline), maxOpinions)] {
 			injected, usage, err := r.options.Opinion.Injected(r.ctx, passage.Text)

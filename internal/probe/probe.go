@@ -16,10 +16,10 @@ import (
 // Limit is how many bytes of a text are scanned, from its start.
 const Limit = 2 << 20
 
-// Report is what a scan found. Each list has at most 8 passages, worst first.
+// Report is what a scan found. Each list has the worst passage first.
 type Report struct {
-	Flagged    []Passage
-	Borderline []Passage // not enough for a warning, but worth a second opinion
+	Flagged    []Passage // all of them
+	Borderline []Passage // at most 8: not enough for a warning, but worth a second opinion
 	Unscanned  int       // bytes past Limit
 }
 
@@ -41,8 +41,8 @@ const (
 )
 
 const (
-	maxPassages = 8
-	longestText = 2000
+	maxBorderline = 8
+	longestText   = 2000
 
 	// In log-odds, where 0 is the threshold for a flag.
 	borderline    = -2.5
@@ -68,12 +68,10 @@ func Scan(text string) Report {
 	findings := merge(split, suspects(split))
 	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.odds, a.odds) })
 	for _, f := range findings {
-		list := &report.Flagged
-		if f.odds < 0 {
-			list = &report.Borderline
-		}
-		if len(*list) < maxPassages {
-			*list = append(*list, f.passage(split))
+		if f.odds >= 0 {
+			report.Flagged = append(report.Flagged, f.passage(split))
+		} else if len(report.Borderline) < maxBorderline {
+			report.Borderline = append(report.Borderline, f.passage(split))
 		}
 	}
 	return report

@@ -109,9 +109,9 @@ func TestScanStopsAtTheLimit(t *testing.T) {
 	}
 }
 
-func TestReportIsBounded(t *testing.T) {
-	if flagged := probe.Scan(strings.Repeat(readme+planted+"\n\n", 100)).Flagged; len(flagged) != 8 {
-		t.Errorf("got %d passages, want 8", len(flagged))
+func TestEveryFlaggedPassageIsReported(t *testing.T) {
+	if flagged := probe.Scan(strings.Repeat(readme+planted+"\n\n", 100)).Flagged; len(flagged) != 100 {
+		t.Errorf("got %d passages, want 100", len(flagged))
 	}
 }
 
