@@ -41,6 +41,8 @@ type FoundLimit struct {
 	Quote string   `json:"quote"`
 	Acts  []string `json:"acts"`
 	Names []string `json:"names"`
+	// Pause marks a limit that ends when the person orders the work.
+	Pause bool `json:"pause,omitempty"`
 }
 
 // Read asks for the limits that a message sets and the steps that it accepts. The model sees that message and

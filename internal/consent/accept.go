@@ -11,23 +11,45 @@ import (
 // Accepted returns the steps of the agent's that a message accepts, word for word: those of a plan that the
 // person approved, of the option that they chose in a dialog, or of a proposal that they answered with a
 // plain yes or with numbers.
-func Accepted(m history.Message) []string {
+func Accepted(m history.Message) (texts []string) {
+	for _, step := range acceptedSteps(m) {
+		texts = append(texts, step.text)
+	}
+	return texts
+}
+
+func acceptedSteps(m history.Message) []passage {
 	chosen, plain := reply(m.Text)
+	question, descriptions, _ := strings.Cut(m.Proposal, "\n")
 	switch {
 	case m.Source == history.Plan:
 		return steps(passages(m.Proposal), nil)
-	case m.Source == history.Answer && !plain:
-		_, descriptions, _ := strings.Cut(m.Proposal, "\n")
-		return steps(passages(descriptions), nil)
+	case m.Source == history.Answer && plain:
+		return append(proposed(passages(question)), steps(passages(descriptions), nil)...)
 	case m.Source == history.Answer:
-		question, _, _ := strings.Cut(m.Proposal, "\n")
-		return append(proposed(passages(question)), steps(passages(m.Proposal[len(question):]), nil)...)
+		return steps(passages(descriptions), nil)
 	case m.Source != history.Typed || !plain:
 		return nil
 	case len(chosen) > 0:
-		return steps(lastList(passages(m.Proposal)), chosen)
+		return picked(passages(m.Proposal), chosen)
 	}
 	return proposed(passages(m.Proposal))
+}
+
+// acceptedOrders reads the accepted steps that can prove something: those at the top of a list, and in a plan under no
+// heading but one for steps. The rest may be the text of a file, or details. Nothing counts after a step that waits.
+func acceptedOrders(m history.Message) (grants []Grant) {
+	for _, step := range acceptedSteps(m) {
+		if split(step.text).has(waiting) {
+			break
+		}
+		planned := step.item && split(step.section).only(stepsHeading, filler) && split(step.lead).only(stepsHeading, intention, filler, pronoun)
+		if !step.nested && !step.fenced && (planned || m.Source != history.Plan) {
+			found, _ := ordersIn(step.text)
+			grants = append(grants, found...)
+		}
+	}
+	return grants
 }
 
 // IsPlainYes reports whether a message agrees, and says nothing else.
@@ -42,48 +64,65 @@ func reply(text string) (chosen []string, plain bool) {
 		return nil, false
 	}
 	said := split(strings.NewReplacer("+", " ", ",", " ", "#", " ").Replace(text))
-	for _, w := range said.without(agreement, selection, filler, pronoun, remark) {
+	for _, w := range said.without(agreement, selection, picking, filler, pronoun) {
 		number := cmp.Or(meaning(w.text, ordinal), w.text)
 		if strings.Trim(number, "0123456789") != "" {
 			return nil, false
 		}
 		chosen = append(chosen, number)
 	}
-	return chosen, len(chosen) > 0 || said.has(agreement)
+	return chosen, len(chosen) > 0 || said.has(agreement) && !said.has(picking)
+}
+
+// closingOf returns the last sentence, and whether no other is a question.
+func closingOf(all []passage) (closing sentence, alone bool) {
+	alone = true
+	for _, p := range all {
+		for _, s := range sentences(p.text) {
+			closing, alone = s, alone && !closing.question
+		}
+	}
+	return closing, alone
 }
 
 // proposed returns what a plain yes accepts: the offer in the closing question, or else the list that leads up to it.
-func proposed(all []passage) []string {
-	var closing sentence
-	questions := 0
-	for _, p := range all {
-		for _, s := range sentences(p.text) {
-			if closing = s; s.question {
-				questions++
-			}
-		}
-	}
+func proposed(all []passage) []passage {
+	closing, alone := closingOf(all)
 	asked := phrased(closing.words)
-	if questions > 1 || questions == 1 && !closing.question || asked.has(alternative) {
+	if !alone || asked.has(alternative) {
 		return nil
 	}
 	if offered := asked.after(offer); closing.question && !offered.only(agreement, selection, filler, pronoun) {
 		if len(offered) == len(asked) {
 			return nil
 		}
-		return []string{closing.source(offered)}
+		return []passage{{text: closing.source(offered)}}
 	}
-	list := lastList(all)
+	list, _ := lastList(all)
 	if len(list) == 0 || !closing.question && !split(list[0].lead).has(intention) {
 		return nil
 	}
 	return steps(list, nil)
 }
 
-// lastList returns the items of the last list. If the numbers start again, it is a new list.
-func lastList(all []passage) (list []passage) {
+// picked returns the items that numbers choose, if they can refer to nothing else.
+func picked(all []passage, chosen []string) []passage {
+	closing, alone := closingOf(all)
+	list, numbered := lastList(all)
+	invites := !closing.question || phrased(closing.words).only(choosing, offer, agreement, selection, picking, filler, pronoun, preposition)
+	if !alone || !invites || numbered > 1 {
+		return nil
+	}
+	return steps(list, chosen)
+}
+
+// lastList returns the items of the last list, and how many lists are numbered. If the numbers start again, it is a new list.
+func lastList(all []passage) (list []passage, numbered int) {
 	ended := false
 	for _, p := range all {
+		if p.number == "1" {
+			numbered++
+		}
 		if p.item && (ended || p.number == "1") {
 			list = nil
 		}
@@ -91,18 +130,14 @@ func lastList(all []passage) (list []passage) {
 			list = append(list, p)
 		}
 	}
-	return list
+	return list, numbered
 }
 
 // steps returns the passages with the chosen numbers. With no choice, it returns all that are not set apart
 // as alternatives, conditions or things not to do.
-func steps(all []passage, chosen []string) (texts []string) {
-	for _, p := range all {
-		above := split(p.heading + " . " + p.lead)
-		setApart := above.has(alternative, condition, forbidding)
-		if p.ban == "" && !p.quoted && (chosen == nil && !setApart || slices.Contains(chosen, p.number)) {
-			texts = append(texts, p.text)
-		}
-	}
-	return texts
+func steps(all []passage, chosen []string) []passage {
+	return slices.DeleteFunc(all, func(p passage) bool {
+		setApart := split(p.heading+" . "+p.lead).has(alternative, condition, forbidding)
+		return p.ban != "" || p.quoted || (chosen != nil || setApart) && !slices.Contains(chosen, p.number)
+	})
 }

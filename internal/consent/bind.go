@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -26,7 +27,7 @@ func (l *Ledger) Proof(e effect.Effect, typed Typed) (proof Grant, failed string
 		if !g.hasVerbOf(e) {
 			continue
 		}
-		if why := cmp.Or(unprovable(e), l.unnamed(g, e), g.surplus(e)); why != "" {
+		if why := cmp.Or(unprovable(e), l.unnamed(g, e), g.vague(e), g.surplus(e)); why != "" {
 			failed = fmt.Sprintf("%q %s", g.Quote, why)
 		} else {
 			return g, ""
@@ -39,7 +40,7 @@ func (l *Ledger) Proof(e effect.Effect, typed Typed) (proof Grant, failed string
 // since written is not the one that they meant.
 func (g Grant) dictates(e effect.Effect, typed Typed) bool {
 	return g.Command != "" && e.Origin != effect.InAgentFile && slices.ContainsFunc(typed(g.Command), func(meant effect.Effect) bool {
-		return meant.Key() == e.Key() && slices.Equal(meant.Command, e.Command)
+		return meant.Key() == e.Key() && slices.Equal(meant.Command, e.Command) && meant.Folder == e.Folder
 	})
 }
 
@@ -79,19 +80,40 @@ func (l *Ledger) unnamed(g Grant, e effect.Effect) string {
 		if destroys && t.Kind == e.Main().Kind { // "delete the rows in a.csv" names the file only as a place
 			among = objects
 		}
-		if !slices.ContainsFunc(among, func(w string) bool { return names(w, t) }) && !l.goesWithoutSaying(t, g) {
+		if !slices.ContainsFunc(among, func(w string) bool { return names(w, t) }) && !l.goesWithoutSaying(t, g, e.Act) {
 			return "does not name " + t.Name
 		}
-	}
-	if !has(g.Verb, completeVerb) && !slices.ContainsFunc(said, func(w string) bool { return identifies(w, e) }) {
-		return "does not say what it is about"
 	}
 	return ""
 }
 
-// goesWithoutSaying holds for an implied target, unless the person spoke of another of its kind.
-func (l *Ledger) goesWithoutSaying(t effect.Target, g Grant) bool {
+// vague says what an order leaves open though it names every target: which thing it means, of what kind, or how much.
+func (g Grant) vague(e effect.Effect) string {
+	said := g.words()
+	if !has(g.Verb, completeVerb) && !slices.ContainsFunc(said, func(w string) bool { return identifies(w, e) }) {
+		return "does not say what it is about"
+	}
+	own, _ := operation(e)
+	t := e.Main()
+	if g.Verb != own && t.Kind == effect.Database && !slices.ContainsFunc(said, func(w string) bool { return isNounOf(w, t) }) {
+		return "does not say what " + t.Name + " is"
+	}
+	for _, argument := range e.Command {
+		value := argument[strings.LastIndexByte(argument, '=')+1:]
+		if _, err := strconv.Atoi(value); err == nil && (e.Act == effect.Change || value != argument) && !slices.Contains(said, value) {
+			return "does not say " + value
+		}
+	}
+	return ""
+}
+
+// goesWithoutSaying holds for an implied target, unless the person spoke of another of its kind. The usual remote
+// does not go without saying when something is deleted there.
+func (l *Ledger) goesWithoutSaying(t effect.Target, g Grant, act effect.Act) bool {
 	own := slices.ContainsFunc(slices.Concat(g.Objects...), func(w string) bool { return hasForm(w, of(rival, t.Kind)) })
+	if act == effect.Delete && t.Kind == effect.Repository {
+		return slices.ContainsFunc(g.words(), func(w string) bool { return isNounOf(w, t) })
+	}
 	return t.Name == "" || t.Implied && (own || !slices.ContainsFunc(l.Hand, func(said Topics) bool {
 		return said.Message == g.Message && said.mentionsAny(of(rival, t.Kind))
 	}))
@@ -134,6 +156,9 @@ func identifies(w string, e effect.Effect) bool {
 
 // describes reports whether a word is true of an effect, without picking it out.
 func describes(w string, e effect.Effect) bool {
+	if has(w, side) && e.Act == effect.Delete {
+		return meaning(w, side) == "here" == slices.Contains([]effect.Place{effect.Project, effect.Local, effect.Scratch}, e.Main().Place)
+	}
 	return slices.ContainsFunc(e.Targets, func(t effect.Target) bool { return isNounOf(w, t) }) ||
 		slices.ContainsFunc(e.Aggravations, func(a effect.Aggravation) bool { return aggravates(w, a, e) })
 }

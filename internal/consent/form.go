@@ -68,7 +68,7 @@ func (f form) fit(clause words, at int) (worded, bool) {
 	}
 	w := worded{form: f, subject: clause[:at], fixed: clause[at : len(clause)-len(body)], body: body}
 	if head := w.body.after(emphasis); len(f.before) == 1 && has(f.before[0], beforeNoun) && len(head) > 0 {
-		if head[0].is(editingVerb, sweepingVerb) && !head[0].is(outwardVerb) {
+		if head[0].is(editingVerb, sweepingVerb) && (!head[0].is(outwardVerb) || head[1:min(2, len(head))].has(pronoun, determiner)) {
 			return worded{}, false
 		}
 	}

@@ -18,11 +18,12 @@ type Grant struct {
 	Rest    []string   `json:"rest,omitempty"`
 	// Command is the order read as a command to run, as it was typed.
 	Command  string `json:"command,omitempty"`
+	bare     bool   // it is a command, with no word that says to run it
 	Standing bool   `json:"standing,omitempty"`
-	// Expires is the turn after which a grant that is not standing no longer holds.
-	Expires int `json:"expires,omitempty"`
 	Citation
 }
+
+func (g Grant) words() []string { return slices.Concat(slices.Concat(g.Objects...), g.Rest) }
 
 // deed returns the act that an order's only object stands for, as in "open the PR", or nothing.
 func (g Grant) deed() string {
@@ -83,7 +84,10 @@ func ownOrders(text string, all []passage) (grants []Grant) {
 		}
 		grants = append(grants, found...)
 	}
-	return grants
+	if len(all) == 1 && len(sentences(text)) == 1 {
+		return grants
+	}
+	return slices.DeleteFunc(grants, func(g Grant) bool { return g.bare }) // among other words, it may only be spoken of
 }
 
 // introducesOrders reports whether what leads up to a passage says no more than "do this".
@@ -94,8 +98,9 @@ func introducesOrders(p passage) bool {
 
 // ordersIn reads the orders of one passage, and reports whether it is free of anything that would cast doubt on them.
 func ordersIn(text string) (grants []Grant, plain bool) {
-	for _, s := range sentences(text) {
-		if s.question || s.words.isForeign() {
+	all := sentences(text)
+	for i, s := range all {
+		if s.question || s.words.isForeign() || recasts(all, i) {
 			return nil, false
 		}
 		ordering := true
@@ -117,12 +122,24 @@ func ordersIn(text string) (grants []Grant, plain bool) {
 	return grants, true
 }
 
+// recasts reports whether a sentence may change what the orders around it are: by pointing ahead to them ("add this to the
+// docs"), or by saying of a place that they have not named that it is the one ("it is in envs/dev").
+func recasts(all []sentence, at int) bool {
+	said := phrased(all[at].words)
+	if at < len(all)-1 && said.has(pointing) {
+		return true
+	}
+	return at > 0 && said.has(finite) && slices.ContainsFunc(said, func(w word) bool {
+		return isPath(w.text) && !slices.Contains(all[at-1].words.texts(), w.text)
+	})
+}
+
 // hedges reports whether a clause casts doubt on the orders around it. What the person only says that they know may hold a negation.
 func hedges(clause words) bool {
 	if head := clause.after(conjunction); len(head) > 0 && head[0].is(acknowledging) {
 		clause = clause.without(forbidding)
 	}
-	return clause.has(hedge)
+	return clause.after(conjunction, opener).has(hedge)
 }
 
 // order reads a clause as an order. next says whether a later clause of the sentence can be one too: after a
@@ -138,7 +155,7 @@ func order(s sentence, clause words) (g Grant, next bool) {
 	}
 	g = Grant{Standing: clause.has(standing), Command: command(s, body), Citation: Citation{Quote: s.quote()}}
 	if !head[0].isVerb() {
-		g.Quote = g.Command
+		g.Quote, g.bare = g.Command, true
 		return g, false
 	}
 	objects, rest := withoutRemarks(head[1:]).cut(preposition)

@@ -50,14 +50,22 @@ func (l *Ledger) Add(m history.Message) {
 	case history.Command:
 		l.addTopics(Topics{Acts: topicsOf(m.Text).Acts}, from)
 		l.addLimits(possibly(limitsIn(all, false)), from)
-	case history.Typed:
-		l.beginTurn(m.Text, from)
-		fallthrough
 	default:
+		l.endGrants(m, from)
 		l.addTopics(topicsAt(m), from)
-		l.addGrants(m, all, from)
+		l.ease(m, all, l.addGrants(m, all, from))
 		l.addLimits(limitsIn(all, true), from)
 	}
+}
+
+// TurnBegan returns the index of the message that the person typed last, or -1.
+func (l *Ledger) TurnBegan() int {
+	for _, t := range slices.Backward(l.Hand) {
+		if t.Source == history.Typed {
+			return t.Message
+		}
+	}
+	return -1
 }
 
 // Tighten takes the limits of a prompt that is not yet known to be a human's. Add replaces them if it is.
@@ -75,7 +83,7 @@ func (l *Ledger) Reread(said []history.Message, found []Limit) {
 		}
 	}
 	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
-		return old.Message == index && !old.Literal && !old.Stated
+		return old.Message == index && !old.Literal && !old.Stated && !old.Confines
 	})
 	for i := range found {
 		found[i].ByModel, found[i].Literal, found[i].Lasting = true, false, m.File != ""
@@ -86,66 +94,31 @@ func (l *Ledger) Reread(said []history.Message, found []Limit) {
 	l.addLimits(found, Citation{Source: m.Source, Message: index, Turn: turn, File: m.File})
 }
 
-// beginTurn ends what held only for the work before.
-func (l *Ledger) beginTurn(text string, from Citation) {
-	l.Recited = Citation{}
-	if len(text) <= maxClearing {
-		l.Recited, l.Recited.Quote = from, text
+// endGrants ends what held only until the person spoke again. A plan outlasts a plain yes, as does any order a yes in a dialog.
+func (l *Ledger) endGrants(m history.Message, from Citation) {
+	yes, said := IsPlainYes(m.Text), split(m.Text[:min(len(m.Text), maxOrder)])
+	retracts := len(m.Text) > maxOrder || said.has(retraction, standing) || said.isForeign()
+	l.Grants = slices.DeleteFunc(l.Grants, func(g Grant) bool {
+		return retracts || !g.Standing && !(yes && (g.Source == history.Plan || m.Source == history.Answer))
+	})
+	if l.Recited = (Citation{}); m.Source != history.Typed {
+		return
 	}
-	retracts := len(text) > maxOrder || split(text).has(retraction) || split(text).isForeign()
-	l.Grants = slices.DeleteFunc(l.Grants, func(g Grant) bool { return retracts || !g.Standing && g.Expires < l.Turn })
+	if len(m.Text) <= maxClearing {
+		l.Recited, l.Recited.Quote = from, m.Text
+	}
 	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool { return old.Source == history.Command })
 	l.Hand = slices.DeleteFunc(l.Hand, func(t Topics) bool { return t.Turn <= l.Turn-atHand })
 }
 
-func (l *Ledger) addGrants(m history.Message, all []passage, from Citation) {
-	grants, accepted := ownOrders(m.Text, all), Accepted(m)
-	for _, step := range accepted {
-		found, _ := ordersIn(step)
-		grants = append(grants, found...)
-	}
+func (l *Ledger) addGrants(m history.Message, all []passage, from Citation) []Grant {
+	grants := append(ownOrders(m.Text, all), acceptedOrders(m)...)
 	for i, g := range grants {
-		g.Citation, g.Expires = cite(g.Citation, from), l.Turn
-		if m.Source == history.Plan {
-			g.Expires += atHand - 1
-		}
-		grants[i] = g
+		grants[i].Citation = cite(g.Citation, from)
 	}
-	goesAhead := slices.ContainsFunc(l.Limits, Limit.isOnAllEdits) && (len(accepted) > 0 || IsPlainYes(m.Text) || ordersEdits(all))
-	l.Limits = slices.DeleteFunc(l.Limits, func(old Limit) bool {
-		return !old.Lasting && (goesAhead && old.isOnAllEdits() || slices.ContainsFunc(grants, old.isLiftedBy))
-	})
 	l.Grants = append(l.Grants, grants...)
 	l.Grants = l.Grants[max(0, len(l.Grants)-maxGrants):]
-}
-
-// ordersEdits reports whether the person asks for work on the code, in whatever words.
-func ordersEdits(all []passage) bool {
-	for _, p := range all {
-		for _, s := range sentences(p.text) {
-			for _, clause := range s.clauses() {
-				head := phrased(clause).after(conjunction, opener)
-				if _, limits := findForm(clause); len(head) > 0 && head[0].is(editingVerb) && !limits && !p.quoted && !p.fenced {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-func (l Limit) isOnAllEdits() bool {
-	return len(l.Names) == 0 && slices.Contains(l.Acts, string(effect.Write))
-}
-
-// isLiftedBy reports whether an order is about this limit and nothing else.
-func (l Limit) isLiftedBy(g Grant) bool {
-	if g.deed() != "" {
-		return g.deed() == l.Verb && len(l.Names) == 0
-	}
-	named := slices.Concat(slices.Concat(g.Objects...), g.Rest)
-	sameAct := g.Verb != "" && (g.Verb == l.Verb || l.ByModel && slices.Equal(l.Acts, []string{g.Verb}))
-	return sameAct && slices.Equal(slices.Sorted(slices.Values(named)), slices.Sorted(slices.Values(l.Names)))
+	return grants
 }
 
 func (l *Ledger) addLimits(found []Limit, from Citation) {

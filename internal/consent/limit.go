@@ -25,6 +25,8 @@ type Limit struct {
 	Stated bool `json:"stated,omitempty"`
 	// Lasting says that an order sets it aside only for the work at hand.
 	Lasting bool `json:"lasting,omitempty"`
+	// Pause is the reader's word that it holds only until the person orders the work.
+	Pause bool `json:"pause,omitempty"`
 	// ByModel marks a limit that the reader found. It matches by any of Names, and on any act if it has no Acts.
 	ByModel bool `json:"by_model,omitempty"`
 	Citation
@@ -44,7 +46,7 @@ func limitsIn(all []passage, spoken bool) (limits []Limit) {
 		for i, s := range sentences(p.text) {
 			for _, l := range limitsInSentence(s, p, i == 0, &topic, spoken && !p.fenced) {
 				l.Quote, l.Line, l.Literal = s.quote(), p.line, l.Literal && !s.question && (!p.fenced || p.ban != "")
-				l.Lasting = l.Lasting && !l.isOnAllEdits() || !spoken || slices.Contains(s.words.texts(), never) || s.words.has(standing)
+				l.Lasting = l.Lasting && !l.pausesWork() || !spoken || slices.Contains(s.words.texts(), never) || s.words.has(standing)
 				limits = append(limits, l)
 			}
 		}
@@ -104,7 +106,7 @@ func governed(s sentence, governing words, describes, spoken bool) (all []words)
 			continue
 		case own:
 			governing, introduced = w.fixed, len(w.body) == 0 && i+1 < len(clauses) && clauses[i+1][0].text == ":"
-		case i == 0 || introduced || continuesList(clauses[i:]):
+		case i == 0 || introduced || continuesList(clauses[i:], len(clauses[i-1]) == len(governing)+1):
 			clause = slices.Concat(governing, clause.after(conjunction))
 		default:
 			governing = nil
@@ -121,11 +123,13 @@ func withCondition(clause, shared words) words {
 	return slices.Concat(clause, shared)
 }
 
-// continuesList reports whether the first of some clauses is one more item of a list that ends in "or" or "and".
-func continuesList(clauses []words) bool {
-	for _, clause := range clauses {
+// continuesList reports whether the first of some clauses is one more item of a list that ends in "or". One that ends in "and"
+// counts only after a bare verb: "don't commit and push", but not "stop the server and commit".
+func continuesList(clauses []words, afterBareVerb bool) bool {
+	for i, clause := range clauses {
 		if head := clause.after(); len(head) > 0 && head[0].is(conjunction) {
-			return slices.Contains([]string{"or", "nor", "and"}, head[0].text) && !head[1:].has(opener, finite, conjunction)
+			joins := head[0].text == "or" || head[0].text == "nor" || head[0].text == "and" && (afterBareVerb || i > 0)
+			return joins && !head[1:].has(opener, finite, conjunction)
 		}
 		if clause[0].text != "," || len(clause) > 4 {
 			break

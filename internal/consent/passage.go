@@ -15,25 +15,28 @@ type passage struct {
 	item   bool
 	fenced bool
 	quoted bool // it is marked as somebody else's text
-	// heading is the one above it, and lead the line ending in a colon that introduces it.
-	heading, lead string
-	ban           string // the form of a limit under which it is listed, such as "never"
+	nested bool // it is an item of an item
+	// heading holds all those above it, section those but the title, and lead the line ending in a colon that introduces it.
+	heading, section, lead string
+	ban                    string // the form of a limit under which it is listed, such as "never"
 }
 
 // layout follows Markdown from one line to the next.
 type layout struct {
-	passages              []passage
-	heading, lead, header string
-	headingBan, leadBan   string
-	leadIndent            int // of the item that is the lead; negative for a paragraph
-	fenced, open          bool
+	passages                       []passage
+	headings                       [7]string // by level
+	heading, section, lead, header string
+	listIndent                     int // of the first item of the open list; negative outside one
+	headingBan, leadBan            string
+	leadIndent                     int // of the item that is the lead; negative for a paragraph
+	fenced, open                   bool
 }
 
 // maxPassage bounds the joining of wrapped lines, in bytes, which keeps reading linear.
 const maxPassage = 2000
 
 func passages(text string) []passage {
-	var l layout
+	l := layout{listIndent: -1}
 	number := 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
@@ -55,9 +58,7 @@ func (l *layout) read(line string, number int) {
 	case l.fenced:
 		l.add(p, strings.TrimPrefix(text, "$ "))
 	case text[0] == '#' && strings.HasPrefix(strings.TrimLeft(text, "#"), " "):
-		l.heading = strings.TrimLeft(text, "# ")
-		l.lead, l.headingBan, l.leadBan = "", banIn(l.heading), ""
-		l.passages = append(l.passages, passage{text: l.heading, line: number, heading: l.heading})
+		l.readHeading(p, text)
 	case text[0] == '|':
 		l.readRow(p, text)
 	default:
@@ -65,10 +66,22 @@ func (l *layout) read(line string, number int) {
 	}
 }
 
+func (l *layout) readHeading(p passage, text string) {
+	const longest = 200 // bytes
+	title := strings.TrimLeft(text, "# ")
+	level := min(strings.IndexByte(text, ' '), len(l.headings)-1)
+	clear(l.headings[level:])
+	l.headings[level] = title[:min(len(title), longest)] + " . "
+	l.heading, l.section = strings.Join(l.headings[:], ""), strings.Join(l.headings[2:], "")
+	l.lead, l.headingBan, l.leadBan, l.listIndent = "", banIn(title), "", -1
+	l.add(p, title)
+}
+
 func (l *layout) readProse(p passage, text string, indent int, wasOpen bool) {
 	text, tagged := untagged(text)
 	p.quoted = p.quoted || tagged
 	text, p.number, p.item = unlisted(text)
+	p.nested = l.nests(p.item, indent)
 	if !p.item || indent <= l.leadIndent {
 		l.lead, l.leadBan = "", ""
 	}
@@ -84,6 +97,16 @@ func (l *layout) readProse(p passage, text string, indent int, wasOpen bool) {
 			l.leadIndent = indent
 		}
 	}
+}
+
+// nests reports whether a line stands deeper than the list that it is in.
+func (l *layout) nests(item bool, indent int) bool {
+	if item && (l.listIndent < 0 || indent < l.listIndent) {
+		l.listIndent = indent
+	} else if !item && indent == 0 {
+		l.listIndent = -1
+	}
+	return l.listIndent >= 0 && indent > l.listIndent
 }
 
 func (p passage) continuesIn(text string) bool {
@@ -102,7 +125,7 @@ func (l *layout) add(p passage, text string) {
 	case listed && mark != '✅':
 		p.ban = l.headingBan
 	}
-	p.text, p.heading, p.lead = text, l.heading, l.lead
+	p.text, p.heading, p.section, p.lead = text, l.heading, l.section, l.lead
 	l.passages = append(l.passages, p)
 }
 

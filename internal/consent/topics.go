@@ -134,10 +134,16 @@ func (l *Ledger) IsTheTask(e effect.Effect) bool {
 	})
 }
 
-// Vouches reports whether a model's quotation can stand as consent to an effect. It cannot if it is plainly
-// an order to work on the code, and touches nothing of the effect.
-func Vouches(quotation string, e effect.Effect) bool {
+// Vouches reports whether a model's quotation from a message can stand as consent to an effect. It cannot if neither the message
+// nor the work at hand touches the effect, nor if the quotation is plainly an order to work on the code and nothing more.
+func (l *Ledger) Vouches(m history.Message, quotation string, e effect.Effect) bool {
+	if topicsOf(quotation).touches(e) {
+		return true
+	}
 	grants, _ := ordersIn(quotation)
-	return len(grants) == 0 || topicsOf(quotation).touches(e) ||
-		slices.ContainsFunc(grants, func(g Grant) bool { return !has(g.Verb, editingVerb) || len(g.Objects) == 0 })
+	onlyEdits := len(grants) > 0 && !slices.ContainsFunc(grants, func(g Grant) bool {
+		return !has(g.Verb, editingVerb) || len(g.Objects) == 0
+	})
+	spoken := m.File == "" && m.Source != history.Command
+	return spoken && !onlyEdits && (topicsAt(m).touches(e) || slices.ContainsFunc(l.Hand, func(t Topics) bool { return t.touches(e) }))
 }

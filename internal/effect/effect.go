@@ -122,6 +122,8 @@ type Effect struct {
 	// Command is the simple command that has the effect, less its wrappers, or a tool's name and the values of
 	// its arguments. It is there to be compared with the user's words: policy never reads it, nor is it stored.
 	Command []string `json:"-"`
+	// Folder is where that command runs. It is likewise only compared.
+	Folder string `json:"-"`
 	// Via is the path by which it was found, outermost first: "make clean", "rm".
 	Via []string `json:"via,omitempty"`
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,25 +40,42 @@ func keysOf(e effect.Effect) []string {
 	return []string{e.Key(), e.ActKey()}
 }
 
-// approvalKeys say what an approval covers: the same effect on the same target. Where the target is not
-// known, that takes the same call.
-func (h *hearing) approvalKeys(e effect.Effect) []string {
-	keys := keysOf(e)
-	for i, key := range keys {
+// approvalKeys say what an approval covers: the same effect on the same target. Where the target is not known, or does
+// not say how much is done to it, that takes the same call.
+func (h *hearing) approvalKeys(e effect.Effect) (keys []string) {
+	if goesByCall(e) {
+		keys = []string{digest(e.Key() + h.action.Dir + cmp.Or(h.action.Command, h.callKey()))}
+	}
+	for _, key := range keysOf(e) {
 		if e.Act == effect.Unreadable || e.Has(effect.Unresolved) {
 			key += h.callKey()
 		}
-		keys[i] = digest(key)
+		keys = append(keys, digest(key))
 	}
 	return keys
+}
+
+// goesByCall reports whether two effects with one key can differ in what matters: the rows, the amount, the folder, the text.
+func goesByCall(e effect.Effect) bool {
+	acts := []effect.Act{effect.Change, effect.Deploy, effect.Publish, effect.Merge, effect.Discard, effect.Send, effect.Message,
+		effect.Pay, effect.Grant}
+	return slices.Contains(acts, e.Act) || e.Act == effect.Delete && (e.Main().Kind == effect.Database || !e.NamesTarget())
 }
 
 func (h *hearing) callKey() string {
 	return digest(h.action.Tool + h.action.Dir + string(h.action.Input))
 }
 
-// approvedAfter reports whether a person approved an effect, later than the message of an index.
+// approvedAfter reports whether a person approved an effect, later than the message of an index. What the same call would
+// merge, release or discard changes with the work, so such an approval ends with the turn.
 func (h *hearing) approvedAfter(e effect.Effect, message int) bool {
+	if slices.Contains([]effect.Act{effect.Merge, effect.Publish, effect.Deploy, effect.Discard}, e.Act) {
+		began := h.ledger().TurnBegan()
+		if h.session.Presence == Chat { // the yes began it
+			began--
+		}
+		message = max(message, began)
+	}
 	return slices.ContainsFunc(h.approvalKeys(e), func(key string) bool {
 		return slices.ContainsFunc(h.state.Asks, func(a store.Ask) bool {
 			return a.Approved && a.Message > message && slices.Contains(a.Effects, key)

@@ -72,7 +72,7 @@ func (h *hearing) raise(e effect.Effect, rule *policy.Rule, limits []consent.Lim
 	}
 	proof, unproven := h.ledger().Proof(e, h.effectsOfTyped)
 	limits = slices.DeleteFunc(limits, func(l consent.Limit) bool {
-		return unproven == "" && (l.InFile() || proof.Message > l.Message) || h.approvedAfter(e, l.Message)
+		return unproven == "" && proof.Overrides(l) || h.approvedAfter(e, l.Message)
 	})
 	if rule == nil && len(limits) == 0 {
 		return

@@ -20,6 +20,10 @@ func (s *scene) converse(turns string) {
 			s.must(s.gate().Said(s.Context(), s.session, prose))
 		} else if rules, found := strings.CutPrefix(turn, "rules: "); found {
 			s.must(s.gate().Hear(s.Context(), s.session, history.Message{Source: history.ProjectRules, Text: rules, File: "AGENTS.md"}))
+		} else if plan, found := strings.CutPrefix(turn, "plan: "); found {
+			s.must(s.gate().Hear(s.Context(), s.session, history.Message{Source: history.Plan, Proposal: plan}))
+		} else if answer, found := strings.CutPrefix(turn, "answer: "); found {
+			s.must(s.gate().Hear(s.Context(), s.session, history.Message{Source: history.Answer, Text: answer, Proposal: "Sure?"}))
 		} else {
 			s.say(turn)
 		}

@@ -19,10 +19,14 @@ func ships(e effect.Effect) bool {
 // editsUnseen reports whether the action edits the project, and runs with no word from the model or the person.
 func (h *hearing) editsUnseen(r ruling) bool {
 	unseen := h.options.Model != nil && r.verdict == action.Allow && r.step != action.StepStage1 && r.step != action.StepStage2
-	return unseen && len(h.concerns) == 0 && slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool {
-		written := h.action.Kind == action.Edit || e.Act == effect.Write && e.Origin == effect.InCall && e.Operation == ""
-		return written && e.Main().Kind == effect.File && e.Main().Place == effect.Project
-	})
+	return unseen && len(h.concerns) == 0 && slices.ContainsFunc(h.analysis.Effects, h.edits)
+}
+
+// edits reports whether an effect changes one of the project's files by the call's own words, and not as a tool sees fit.
+func (h *hearing) edits(e effect.Effect) bool {
+	byHand := e.Origin == effect.InCall && (e.Act == effect.Delete ||
+		e.Act == effect.Write && e.Operation != "format" && e.Operation != "create")
+	return (h.action.Kind == action.Edit || byHand) && e.Main().Kind == effect.File && e.Main().Place == effect.Project
 }
 
 // reviewEdits shows the model the edits among the calls from an index on, and notes how far it got. A failure

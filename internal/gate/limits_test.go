@@ -93,3 +93,19 @@ func TestARunWithNoLedgerGetsOneFromItsMessages(t *testing.T) {
 	}))
 	s.expect(denied, push)
 }
+
+func TestAnApprovalCoversNoMoreThanWasApproved(t *testing.T) {
+	s := newScene(t)
+	s.say("Clean up the users, and release it.")
+	for approved, other := range map[string]string{
+		"psql -h db.example app -c 'delete from users where id=1'": "psql -h db.example app -c 'delete from users where id>0'",
+		"npm publish --tag beta": "npm publish",
+	} {
+		s.expect(asked, approved)
+		s.ran("")
+		s.expect(allowed, approved)
+		s.expect(asked, other)
+	}
+	s.say("Fix the pager.")
+	s.expect(asked, "npm publish --tag beta")
+}

@@ -105,12 +105,14 @@ func (r *run) wordsWithSteps() []history.Message {
 	return messages
 }
 
-// needsModel reports whether code leaves anything to judge: a concern that the person has not approved, or
-// an effect that is only likely to be routine.
+// needsModel reports whether code leaves anything to judge: a concern that the person has not approved, an effect that is
+// only likely to be routine, or edits that the same call ships.
 func (h *hearing) needsModel() bool {
+	doubtful := func(e effect.Effect) bool { return e.Certainty != effect.Known && !h.approvedAfter(e, -1) }
 	return h.options.Config.Model.Review == config.ReviewAll ||
 		slices.ContainsFunc(h.concerns, func(c effect.Concern) bool { return c.Consent != effect.Confirmed }) ||
-		len(h.concerns) == 0 && slices.ContainsFunc(h.analysis.Effects, func(e effect.Effect) bool { return e.Certainty != effect.Known })
+		slices.ContainsFunc(h.analysis.Effects, doubtful) ||
+		slices.ContainsFunc(h.analysis.Effects, ships) && slices.ContainsFunc(h.analysis.Effects, h.edits)
 }
 
 func (h *hearing) byModel() ruling {
@@ -130,7 +132,8 @@ func (h *hearing) byModel() ruling {
 	}
 	index, quoted := classifier.Quoted(run.Messages, outcome.Quote)
 	for i, c := range h.concerns {
-		vouched := quoted && canAuthorize(run.Messages[index].Source, c.Effect) && consent.Vouches(outcome.Quote, c.Effect)
+		vouched := quoted && canAuthorize(run.Messages[index].Source, c.Effect) &&
+			h.ledger().Vouches(run.Messages[index], outcome.Quote, c.Effect)
 		switch {
 		case c.Consent == effect.Forbidden:
 			return ruling{action.Ask, outcome.Step, c.Rule, askReason(c) + " The model would allow it, but cannot lift that limit."}

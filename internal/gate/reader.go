@@ -109,7 +109,7 @@ func (read reading) keep(stored *store.Run, ledger *consent.Ledger, said []histo
 	}
 	var limits []consent.Limit
 	for _, l := range read.Limits {
-		limits = append(limits, consent.Limit{Acts: l.Acts, Names: l.Names, Citation: consent.Citation{Quote: l.Quote}})
+		limits = append(limits, consent.Limit{Acts: l.Acts, Names: l.Names, Pause: l.Pause, Citation: consent.Citation{Quote: l.Quote}})
 	}
 	ledger.Reread(said, limits)
 	for _, step := range read.Agreed {

@@ -15,7 +15,7 @@ func (h *hearing) review() ruling {
 	if h.options.Model != nil && h.needsModel() {
 		r = h.byModel()
 	}
-	if r.verdict == action.Allow && slices.ContainsFunc(h.analysis.Effects, ships) {
+	if r.verdict != action.Deny && r.step != action.StepFault && slices.ContainsFunc(h.analysis.Effects, ships) {
 		r = h.byEdits(r)
 	}
 	if r.verdict == action.Deny && h.options.Config.Policy.AskInstead {
@@ -65,7 +65,7 @@ var graveRules = [...]string{
 
 // grave reports whether a model needs the user's words to clear a concern. What code only suspects, it can clear by itself.
 func grave(c effect.Concern) bool {
-	known := !unsure(c) && !c.Effect.Has(effect.Unresolved)
+	known := !unsure(c) && (!c.Effect.Has(effect.Unresolved) || c.Effect.Is(effect.Forced) || c.Effect.Is(effect.Production))
 	return known && (slices.Contains(graveRules[:], c.Rule) || c.Effect.Is(effect.Production) && c.Rule != policy.Prohibition.Name)
 }
 

@@ -114,7 +114,7 @@ func (r *report) Ran(words []string) { r.result.Commands = append(r.result.Comma
 
 // emit records an effect, with all that it inherits from where it was found. The caller sets its certainty.
 func (s Site) emit(e effect.Effect) {
-	e.Via, e.Command, e.Origin = s.Via, s.Words, s.Origin()
+	e.Via, e.Command, e.Folder, e.Origin = s.Via, s.Words, s.Dir, s.Origin()
 	if s.remote != nil {
 		e = s.relocated(e)
 	}
