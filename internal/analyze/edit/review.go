@@ -41,7 +41,7 @@ func testsOff(d Diff) (safeguard, sign string) {
 	if before > 0 && (after == 0 || before > 3 && 2*after < before) && !d.Vague && d.Existed && !d.Made {
 		return "tests", "assertions"
 	}
-	if d.Old == "" {
+	if d.Old == "" || before == 0 && after > 0 { // a new test may come with its conditions
 		return "", ""
 	}
 	return "tests", cmp.Or(gained(catalog.TestsOff, d.Added, d.Removed), gained(catalog.TestsOff, oneLine(d.New), oneLine(d.Old)))
