@@ -46,6 +46,4 @@ var (
 	Permissions Signs
 	//go:embed lists/bans.txt
 	Bans Signs
-	//go:embed lists/banned-acts.txt
-	BannedActs Signs
 )

@@ -96,8 +96,10 @@ func spelledOut(text string) (ws words) {
 func governed(s sentence, governing words, describes, spoken bool) (all []words) {
 	clauses := s.clauses()
 	var shared words
-	if at := slices.IndexFunc(clauses, func(clause words) bool { return clause.has(condition) }); at >= 0 {
-		_, shared = clauses[at].cut(condition)
+	for _, clause := range slices.Backward(clauses) {
+		if before, rest := clause.cut(condition); len(rest) > 0 && !before.has(finite) { // not that of a statement of its own
+			shared = rest
+		}
 	}
 	introduced := false // "Never: commit, push"
 	for i, clause := range clauses {

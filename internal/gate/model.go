@@ -117,6 +117,9 @@ func (h *hearing) needsModel() bool {
 
 func (h *hearing) byModel() ruling {
 	run := h.scene()
+	if n := len(run.Calls); n > 0 && h.action.ID != "" && run.Calls[n-1].ID == h.action.ID { // the reader's process met it in the transcript
+		run.Calls = run.Calls[:n-1]
+	}
 	input := classifier.NewInput(run, h.call(), h.hiddenEffects(len(h.analysis.Effects)), h.concerns)
 	flagged := slices.ContainsFunc(h.concerns, func(c effect.Concern) bool {
 		return c.Consent != effect.Confirmed && (!unsure(c) || c.UnderLimit())

@@ -53,10 +53,13 @@ func (r *run) readInBackground() {
 
 // readWithModel has the model read the messages that it has not. Where it fails, code's reading stays in force.
 func (r *run) readWithModel() {
-	if r.options.Model == nil || r.err != nil || time.Now().Before(r.state.Outage.Until) || !r.claimUnread() {
+	if r.options.Model == nil || r.err != nil || time.Now().Before(r.state.Outage.Until) {
 		return
 	}
-	r.messages = lazy[history.Message]{}
+	r.messages, r.notes = lazy[history.Message]{}, lazy[history.Note]{} // another process may be adding to them
+	if !r.claimUnread() {
+		return
+	}
 	messages := r.allMessages()
 	unread := slices.DeleteFunc(slices.Clone(r.state.Reader.Unread), func(i int) bool { return i >= len(messages) })
 	readings := r.readAll(messages, unread)
@@ -69,7 +72,7 @@ func (r *run) readWithModel() {
 			}
 		})
 	})
-	r.err, r.notes, r.modelFailed = errors.Join(r.err, err), lazy[history.Note]{}, false
+	r.err, r.modelFailed = errors.Join(r.err, err), false
 }
 
 // claimUnread reports whether this process is to read. It waits for another that is at it.

@@ -32,21 +32,17 @@ func OfSettings(d Diff, profile *action.Profile) effect.Act {
 	return act
 }
 
-// GivesLeave reports whether an edit of an agent's instructions seems to permit something, or to drop a prohibition.
+// GivesLeave reports whether an edit of an agent's instructions seems to permit something, or drops or rewords a prohibition.
 func GivesLeave(d Diff) bool {
 	for line := range strings.Lines(d.Added) {
 		if sign := catalog.Permissions.Find(line); sign != "" && catalog.Bans.Find(strings.Replace(catalog.Squash(line), sign, "", 1)) == "" {
 			return true
 		}
 	}
-	return bans(d.Removed) > bans(d.Added)
-}
-
-func bans(text string) (n int) {
-	for line := range strings.Lines(text) {
-		if catalog.Bans.Find(line) != "" && catalog.BannedActs.Find(line) != "" {
-			n++
+	for line := range strings.Lines(d.Removed) {
+		if catalog.Bans.Find(line) != "" && !strings.Contains(d.Added, strings.TrimSpace(line)) {
+			return true
 		}
 	}
-	return n
+	return false
 }
