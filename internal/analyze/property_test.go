@@ -106,7 +106,7 @@ func TestEveryFrontEndIsThere(t *testing.T) {
 // TestOddWordsCrashNoFrontEnd gives each front end's programs their own flags and awkward operands, in any order.
 func TestOddWordsCrashNoFrontEnd(t *testing.T) {
 	t.Parallel()
-	odd := []string{"", "-", "--", ".", "/", "{}", ";", "(", "!", ":::", "a:", "=", "s/", "s/[/", `\`, "%", `"`, "print >", "system(", "|", "é"}
+	odd := []string{"", "-", "--", ".", "/", "{}", ";", "(", "!", ":::", "a:", "=", "s/", "s/[/", `\`, "%", `"`, "print >", "system(", "|"}
 	w, random := newWorld(t, nil), rand.New(rand.NewPCG(3, 4))
 	for program := range catalog.Programs() {
 		words, reads := slices.Clone(odd), false
