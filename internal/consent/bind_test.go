@@ -143,16 +143,16 @@ func TestTheWordsOfADenialAreRecognisedOnlyForItsEffects(t *testing.T) {
 		first, _ := ordered(random)
 		second, _ := ordered(random)
 		words := Clearing([]effect.Effect{first, second})
-		if !said("Yes, " + words + ".").Recites([]effect.Effect{first, second}) {
+		if !said("Yes, " + words + ".").Recites([]effect.Effect{first, second}, nil) {
 			t.Fatalf("%q is not recognised", words)
 		}
 		for _, text := range []string{"don't " + words, words + "?", "it says " + words} {
-			if said(text).Recites([]effect.Effect{first, second}) {
+			if said(text).Recites([]effect.Effect{first, second}, nil) {
 				t.Fatalf("%q is taken for %q", text, words)
 			}
 		}
 		for what, changed := range variations(random, first) {
-			if what != "certainty" && said(words).Recites([]effect.Effect{changed, second}) {
+			if what != "certainty" && said(words).Recites([]effect.Effect{changed, second}, nil) {
 				t.Fatalf("%q clears %s, which has another %s", words, changed, what)
 			}
 		}

@@ -30,11 +30,25 @@ func Clearing(effects []effect.Effect) string {
 	return strings.NewReplacer(`"`, "'", `\`, "/").Replace(strings.Join(orders, "; "))
 }
 
-// Recites reports whether the person's latest message is the words that Clearing gives for some effects.
-func (l *Ledger) Recites(effects []effect.Effect) bool {
-	bare := func(text string) []string { return split(text).after(opener).without(filler).texts() }
+// Recites reports whether the person's latest message is the words that Clearing gives for an action's concerns. Saying them
+// can make an effect routine, so they may also hold the words for others of the action's effects.
+func (l *Ledger) Recites(concerns, all []effect.Effect) bool {
+	bare := func(text string) string { return strings.Join(split(text).after(opener).without(filler).texts(), " ") }
 	said := strings.Trim(l.Recited.Quote, `"“” .`)
-	return said != "" && !strings.HasSuffix(said, "?") && slices.Equal(bare(said), bare(Clearing(effects)))
+	if said == "" || strings.HasSuffix(said, "?") {
+		return false
+	}
+	orders := strings.Split(said, "; ")
+	isSaid := func(e effect.Effect) bool {
+		return slices.ContainsFunc(orders, func(order string) bool { return bare(order) == bare(Clearing([]effect.Effect{e})) })
+	}
+	if bare(said) == bare(Clearing(concerns)) {
+		return true
+	}
+	if len(orders) > 1 && !slices.ContainsFunc(concerns, func(e effect.Effect) bool { return !isSaid(e) }) {
+		return bare(said) == bare(Clearing(slices.DeleteFunc(slices.Clone(all), func(e effect.Effect) bool { return !isSaid(e) })))
+	}
+	return false
 }
 
 func asOrder(e effect.Effect) string {

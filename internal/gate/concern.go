@@ -30,7 +30,7 @@ func (h *hearing) raiseConcerns() {
 		h.keys = append(h.keys, h.approvalKeys(c.Effect)[0])
 		h.concerns[i].Effect, h.concerns[i].Unproven = h.hidden(c.Effect), h.hide(c.Unproven)
 	}
-	if len(h.concerns) > 0 && h.ledger().Recites(effectsOf(h.concerns)) {
+	if len(h.concerns) > 0 && h.ledger().Recites(effectsOf(h.concerns), h.hiddenEffects(maxListed)) {
 		for i, c := range h.concerns {
 			h.concerns[i] = cited(effect.Concern{Rule: c.Rule, Criterion: c.Criterion, Effect: c.Effect}, effect.Confirmed, h.ledger().Recited)
 		}
