@@ -66,6 +66,7 @@ func FuzzWindowsShells(f *testing.F) {
 	for _, c := range powershelltest.Cases() {
 		f.Add(c.Command)
 	}
+	f.Add("Ⱥ\xff") // longer in lower case
 	w := newWorld(f, nil)
 	f.Fuzz(func(t *testing.T, command string) {
 		w.rulesOf(t, "powershell", command)

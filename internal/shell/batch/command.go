@@ -13,8 +13,8 @@ import (
 // command reads a simple command whose variables are filled in.
 func (in *interpreter) command(line shell.Word, io streams) shell.Word {
 	line.Text = strings.TrimLeft(line.Text, " \t@")
-	name := strings.ToLower(line.Text[:strings.IndexAny(line.Text+" ", ` /\.,;=(:`)])
-	rest := winargs.Piece(line, line.Text[len(name):])
+	end := strings.IndexAny(line.Text+" ", ` /\.,;=(:`)
+	name, rest := strings.ToLower(line.Text[:end]), winargs.Piece(line, line.Text[end:])
 	if strings.HasPrefix(rest.Text, ".") && name != "echo" && name != "cd" || strings.HasPrefix(rest.Text, `\`) && name != "cd" {
 		name = "" // a file's name or path
 	}
