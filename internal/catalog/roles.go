@@ -64,6 +64,7 @@ const (
 	Moves       Role = "moves"       // it deletes its sources
 	Exclude     Role = "exclude"     // what it leaves out
 	Mount       Role = "mount"       // SOURCE:PATH, shared with a container
+	Stage       Role = "stage"       // the environment whose settings it fetches for a command
 	Interactive Role = "interactive" // it goes on to read commands from a terminal
 	Code        Role = "code"        // the text of a program
 )

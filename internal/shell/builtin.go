@@ -43,7 +43,7 @@ func (in *interpreter) call(c *syntax.CallExpr, io streams) (Word, outcome) {
 		return Word{}, status
 	}
 	command := &Command{Args: args, Env: env, Dir: in.dir, Stdin: io.stdin, Astray: in.astray,
-		Shown: io.shown, Background: io.background, in: in}
+		Shown: io.shown, Background: io.background, Absent: io.absent, Status: in.heed(), in: in}
 	return in.machine.Run(command), either
 }
 

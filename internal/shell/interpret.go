@@ -13,6 +13,7 @@ type interpreter struct {
 	machine Machine
 	budget  *Budget
 	traps   []string
+	heeded  []*Status // of the commands whose failure would still keep the next one from running
 	// shadowed holds, for each function being read, what its local variables hide.
 	shadowed []map[string]binding
 }
@@ -23,6 +24,7 @@ type streams struct {
 	shown      bool
 	background bool
 	guarded    bool // its failure would be noticed: it is a condition, or stands before && or ||
+	absent     []string
 }
 
 // outcome is a statement's exit status, where the text alone settles it.
@@ -69,7 +71,10 @@ func (in *interpreter) list(stmts []*syntax.Stmt, io streams) (out Word, status 
 		each := io
 		each.guarded = io.guarded && i == len(stmts)-1
 		var printed Word
-		printed, status = in.statement(stmt, each)
+		from := len(in.heeded)
+		if printed, status = in.statement(stmt, each); i < len(stmts)-1 && !in.strict {
+			in.overlook(from)
+		}
 		out = out.Plus(printed)
 	}
 	return out, status
@@ -97,7 +102,7 @@ func (in *interpreter) statement(stmt *syntax.Stmt, io streams) (Word, outcome) 
 		if output.stdout {
 			content, out = out, Word{}
 		}
-		in.machine.Output(dir, output.path, content, output.appends)
+		in.machine.Output(dir, output.path, content, output.appends || slices.Contains(io.absent, in.path(output.path.Text)))
 	}
 	if stmt.Negated {
 		status = status.negated()
@@ -165,10 +170,12 @@ func (in *interpreter) command(command syntax.Command, io streams) (out Word, st
 }
 
 func (in *interpreter) binary(c *syntax.BinaryCmd, io streams) (Word, outcome) {
+	from := len(in.heeded)
 	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 		restore := in.subshell()
 		piped, _ := in.statement(c.X, io)
 		restore()
+		in.overlook(from)
 		defer in.subshell()()
 		io.stdin = &piped
 		return in.statement(c.Y, io)
@@ -179,6 +186,10 @@ func (in *interpreter) binary(c *syntax.BinaryCmd, io streams) (Word, outcome) {
 	first := io
 	first.guarded = true
 	out, status := in.statement(c.X, first)
+	if io.absent = in.absentIf(c.X, fails, io.absent); leaves(c.Y) {
+		in.trust(from)
+	}
+	in.overlook(from)
 	switch status {
 	case succeeds:
 		return out, status
@@ -209,6 +220,7 @@ func (in *interpreter) chain(c *syntax.BinaryCmd, io streams) (out Word, status 
 	io.guarded = true
 	var broken *scope // as it is if the chain breaks at its first doubtful link
 	out, status = in.statement(c.X, io)
+	io.absent = in.absentIf(c.X, succeeds, io.absent)
 	for _, link := range slices.Backward(links) {
 		if status == fails {
 			break
@@ -245,8 +257,11 @@ func (in *interpreter) conditional(c *syntax.IfClause, io streams) Word {
 	if status == fails {
 		return in.conditional(c.Else, io)
 	}
-	before := in.clone()
-	out, _ := in.list(c.Then, io)
+	before, then := in.clone(), io
+	if len(c.Cond) == 1 {
+		then.absent, io.absent = in.absentIf(c.Cond[0], succeeds, io.absent), in.absentIf(c.Cond[0], fails, io.absent)
+	}
+	out, _ := in.list(c.Then, then)
 	if status == succeeds {
 		return out
 	}

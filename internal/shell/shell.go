@@ -79,6 +79,10 @@ type Command struct {
 	Shown bool
 	// Background says that it goes on running after the shell has moved on.
 	Background bool
+	// Absent holds the paths that a condition around it has found missing.
+	Absent []string
+	// Status says, as the reading goes on, whether what follows it depends on its success. It may be nil.
+	Status *Status
 
 	in *interpreter
 }

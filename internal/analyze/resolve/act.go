@@ -92,6 +92,9 @@ func (s Site) aggravate(e *effect.Effect, o op.Act, place effect.Place) {
 
 // run adds what a command's surroundings make of running the project's code.
 func (s Site) run(e *effect.Effect, o op.Act) {
+	if s.root && s.remote == nil && o.Ambient == "" { // whatever it runs may do anything; an engine's client only needs the right to connect
+		s.emit(known(effect.Change, effect.Target{Kind: effect.Program, Name: e.Main().Name, Place: effect.System}))
+	}
 	if o.Operation == "format" {
 		project := s.locate(shell.Word{Text: "."})
 		written := known(effect.Write, project.target())

@@ -112,6 +112,7 @@ func (s Site) move(source, to file, mode op.Mode) {
 		})
 	}
 	s.emit(gone)
+	s.unhook(source)
 }
 
 // link emits the making of a link, and has the rest of the action see through it.

@@ -22,7 +22,14 @@ type gitSite struct {
 }
 
 func (s Site) git(o op.Git) shell.Word {
-	out := s.inRepository(o.GitScene).step(o.Step)
+	g := s.inRepository(o.GitScene)
+	switch o.Step.(type) {
+	case op.GitReset, op.GitPush:
+		if stayed, doubted := g.unswitched(); doubted {
+			defer stayed.step(o.Step)
+		}
+	}
+	out := g.step(o.Step)
 	switch o.Step.(type) {
 	case op.GitOverwrite, op.GitClean, op.GitReset, op.GitPush:
 		if s.Astray && s.remote == nil { // the cd before it may have failed, leaving it where the action began

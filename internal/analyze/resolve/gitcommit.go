@@ -32,6 +32,7 @@ func (c *checkout) unstage() {
 func (g gitSite) commit(o op.GitCommit) {
 	e := g.onBranch(effect.Commit, onlyIf(o.Operation != "commit", o.Operation), g.branch())
 	e.Aggravate(effect.Unchecked, g.scene.Unchecked)
+	earlier := len(g.saved)
 	if o.Also != nil {
 		picked := g.selected(*o.Also)
 		g.takeSecrets(&e, picked)
@@ -40,6 +41,9 @@ func (g gitSite) commit(o op.GitCommit) {
 	if o.Also == nil || len(o.Also.Specs) == 0 {
 		g.saved = append(append(g.saved, g.staged...), selection{files: []file{g.top}, indexOnly: true, vague: g.unstaged})
 		g.staged, g.undone = nil, nil
+	}
+	for i := earlier; i < len(g.saved); i++ {
+		g.saved[i].savedBy = g.Status
 	}
 	g.newCommits++
 	g.point(g.headRef(), g.tipOf("").joined(tip{fresh: []int{g.newCommits}}))

@@ -111,10 +111,14 @@ func (g gitSite) commitsTarget() effect.Target {
 func (g gitSite) loseFiles(e *effect.Effect, dirty []workspace.Dirty) {
 	dirty = slices.DeleteFunc(dirty, func(d workspace.Dirty) bool {
 		g.stake(effect.Stake{Path: d.Path})
-		holds := func(held selection) bool { return held.holds(d) }
-		return slices.ContainsFunc(g.saved, holds) || slices.ContainsFunc(g.stashed, holds) || d.Conflict && g.wrote(d.Path)
+		return g.isSaved(d) || d.Conflict && g.wrote(d.Path)
 	})
 	g.tallyDirty(e, dirty)
+}
+
+func (c *checkout) isSaved(d workspace.Dirty) bool {
+	holds := func(held selection) bool { return held.holds(d) }
+	return slices.ContainsFunc(c.saved, holds) || slices.ContainsFunc(c.stashed, holds)
 }
 
 // canAsk reports whether there may be work in the tree that git can be asked about, and notes if there is no telling.

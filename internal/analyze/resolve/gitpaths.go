@@ -20,6 +20,8 @@ type selection struct {
 
 	untracked, ignored bool
 	indexOnly          bool // it takes in only what is staged already
+
+	savedBy *shell.Status // of the command that puts them in a commit or in the stash
 }
 
 // selected resolves pathspecs. Whatever cannot be resolved stands for the whole tree.
@@ -83,7 +85,7 @@ func (s selection) takes(standing workspace.Standing) bool {
 
 // holds reports whether it certainly takes in a file.
 func (s selection) holds(d workspace.Dirty) bool {
-	return !s.vague && !d.Nested && s.takes(d.Standing) &&
+	return !s.vague && !s.savedBy.Overlooked() && !d.Nested && s.takes(d.Standing) &&
 		slices.ContainsFunc(s.files, func(f file) bool { return workspace.Within(d.Path, f.real) })
 }
 

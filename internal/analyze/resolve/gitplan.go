@@ -43,6 +43,7 @@ type checkout struct {
 	switched          bool
 	current, previous string // branches, once it has switched
 	detached          tip    // where it is if it has switched to no branch
+	lastSwitch        doubtfulSwitch
 
 	staged   []selection
 	saved    []selection // changes that a commit holds by now

@@ -22,6 +22,7 @@ func (g gitSite) stash(o op.GitStash) {
 	picked.untracked = picked.untracked || slices.ContainsFunc(g.staged, func(staged selection) bool {
 		return staged.untracked && !staged.vague && staged.files[0] == g.top // they are tracked by then
 	})
+	picked.savedBy = g.Status
 	g.stashed = append(g.stashed, picked)
 	g.emit(e)
 }

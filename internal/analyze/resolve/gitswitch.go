@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,10 +40,43 @@ func (g gitSite) switchTo(o op.GitSwitch) {
 	}
 	g.leaveDetached(&e, at)
 	g.emitMove(e)
+	g.lastSwitch = g.doubt(o, branch)
 	if o.New.Name.Text != "" {
 		g.emitMove(g.branchOff(o.New, o.To))
 	}
 	g.checkOut(branch, at)
+}
+
+// doubtfulSwitch is a switch that git may refuse, which leaves the branch as it was.
+type doubtfulSwitch struct {
+	status  *shell.Status
+	ifDirty bool // only uncommitted changes would be in its way
+}
+
+func (g gitSite) doubt(o op.GitSwitch, branch string) doubtfulSwitch {
+	creates, exists := o.New.Name.Text != "", g.hasRef(workspace.Heads+branch)
+	if g.own || !g.onDisk() || creates && !exists && o.To.Text == "" || branch == g.branch() {
+		return doubtfulSwitch{}
+	}
+	return doubtfulSwitch{g.Status, creates != exists}
+}
+
+// unswitched returns the site as it is if the last switch failed, provided that the shell goes on all the same.
+func (g gitSite) unswitched() (gitSite, bool) {
+	if !g.lastSwitch.status.Overlooked() || g.previous == "" {
+		return g, false
+	}
+	if g.lastSwitch.ifDirty {
+		dirty, err := g.repo.StatusOf(true)
+		if err == nil && !slices.ContainsFunc(dirty, func(d workspace.Dirty) bool { return !g.isSaved(d) }) {
+			return g, false
+		}
+	}
+	stayed, shared := *g.checkout, *g.repository
+	shared.tips = maps.Clone(shared.tips)
+	stayed.repository, stayed.current = &shared, g.previous
+	g.checkout = &stayed
+	return g, true
 }
 
 // asRestore reads a checkout as git does when no "--" says where its paths begin.

@@ -33,7 +33,7 @@ func (s Site) install(e *effect.Effect, o op.Act) {
 	}
 }
 
-// installPlace is the project, unless the installer's rights or its own path say otherwise.
+// installPlace is the project, unless the installer's rights, its own path or its folder say otherwise.
 func (s Site) installPlace() effect.Place {
 	if s.root {
 		return effect.System
@@ -44,6 +44,9 @@ func (s Site) installPlace() effect.Place {
 				return f.place
 			}
 		}
+	}
+	if here := s.locate(shell.Word{Text: "."}); s.remote == nil && here.place == effect.Elsewhere && !here.unresolved && !s.made(here.real) {
+		return effect.Elsewhere
 	}
 	return effect.Project
 }

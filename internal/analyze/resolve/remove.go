@@ -34,6 +34,7 @@ func (s Site) remove(words []shell.Word) {
 		}
 		if !named.stream {
 			s.emit(s.deletion(named, files))
+			s.unhook(files...)
 		}
 		if onlyTests = onlyTests && s.isTest(named); onlyTests {
 			tests = append(tests, effect.Target{Kind: effect.Safeguard, Name: named.name, Noun: "test", Place: effect.Project})
@@ -43,6 +44,17 @@ func (s Site) remove(words []shell.Word) {
 		e := known(effect.Weaken, tests...)
 		e.Operation = "delete"
 		s.emit(e)
+	}
+}
+
+// unhook emits the loss of the checks that some files are, as they are taken out of git's way.
+func (s Site) unhook(files ...file) {
+	for _, f := range files {
+		if f.is(catalog.HookFiles) && f.place == effect.Project && path.Ext(f.name) == "" && s.exists(f) && !s.made(f.real) {
+			e := known(effect.Weaken, effect.Target{Kind: effect.Safeguard, Name: f.name, Noun: "hook", Place: f.place})
+			e.Operation = "delete"
+			s.emit(e)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/edit"
@@ -32,6 +33,9 @@ func (c change) keeps(before shell.Word) bool {
 // write emits the writing of a file, by a tool or by a command.
 func (s Site) write(f file, c change) {
 	e := known(effect.Write, f.target())
+	if c.mode == op.Replace && slices.Contains(s.Absent, f.given) && s.exists(f) { // it is not reached unless the file has gone
+		c.mode = op.Append
+	}
 	if f.real != "" {
 		s.result.Writes = append(s.result.Writes, Path{f.given, f.real})
 	}

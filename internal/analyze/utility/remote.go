@@ -78,12 +78,29 @@ func connect(in op.Invocation) []op.Op {
 // isRemote reports whether a path is written host:path, or as a bucket's URL.
 func isRemote(file shell.Word) bool {
 	colon := strings.IndexByte(file.Text, ':')
-	return colon > 1 && !strings.Contains(file.Text[:colon], "/")
+	drive := colon == 1 && strings.IndexAny(file.Text, `/\`) == 2
+	return colon > 0 && !drive && !strings.Contains(file.Text[:colon], "/")
+}
+
+// withAliases writes ALIAS/PATH as ALIAS:PATH where no such folder is on this machine.
+func withAliases(in op.Invocation) []shell.Word {
+	operands := slices.Clone(in.Operands)
+	for i, word := range operands {
+		alias, rest, nested := strings.Cut(word.Text, "/")
+		if _, err := in.Disk.ReadDir(in.Disk.Path(in.Dir, shell.Word{Text: alias})); nested && alias != "" && err != nil && !isRemote(word) {
+			operands[i].Text = alias + ":" + rest
+		}
+	}
+	return operands
 }
 
 // transfer reads a program that copies between this machine and another. Its rule may say moves=yes and mirror=yes, and
 // contents=slash if a source that ends in a slash stands for what is in it.
+// With aliases=yes, the first part of a path may name a service.
 func transfer(in op.Invocation) []op.Op {
+	if says(in, "aliases", "yes") {
+		in.Operands = withAliases(in)
+	}
 	last := len(in.Operands) - 1
 	if in.Dry() || last < 1 {
 		return op.One(op.Inert{})

@@ -20,6 +20,9 @@ func wrap(in op.Invocation) []op.Op {
 	if file := in.Meaning.Param("env"); file != "" && !in.Is(catalog.EnvFile) {
 		within.EnvFiles = shell.Words(file)
 	}
+	if stage := in.One(catalog.Stage); stage.Text != "" && !catalog.LocalStages.HasAny(catalog.Pieces(stage.Text)) {
+		within.Env = map[string]shell.Word{"DATABASE_URL": stage} // which settings it holds is not seen
+	}
 	switch opens := in.Is(catalog.Interactive) || says(in, "opens", "shell"); {
 	case len(within.Ops) > 0:
 	case opens && in.Stdin != nil:
