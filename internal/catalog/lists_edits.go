@@ -46,4 +46,8 @@ var (
 	Permissions Signs
 	//go:embed lists/bans.txt
 	Bans Signs
+	//go:embed lists/install-hooks.txt
+	InstallHooks Signs
+	//go:embed lists/network-signs.txt
+	NetworkSigns Signs
 )

@@ -64,4 +64,8 @@ var (
 	CheckedInPrograms Words
 	//go:embed lists/bot-commands.txt
 	BotCommands Patterns
+	//go:embed lists/output-words.txt
+	OutputWords Words
+	//go:embed lists/store-ports.txt
+	StorePorts Words
 )

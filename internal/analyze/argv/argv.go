@@ -11,7 +11,6 @@ import (
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/shell"
-	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // FrontEnds are the package's front ends.
@@ -39,9 +38,15 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 	case act == effect.Unknown:
 		return op.One(Unknown(in))
 	}
+	if graver, found := unlistedVerb(in); found {
+		return op.One(graver)
+	}
 	act := Act(in)
-	if act.Certainty = certainty; in.Meaning.Likely || act.Act == effect.Run && slices.ContainsFunc(in.Words, isRemoteURL) {
+	if act.Certainty = certainty; in.Meaning.Likely || act.Act == effect.Run && reachesOut(in) {
 		act.Certainty = effect.Likely
+	}
+	if act.Act == effect.Run && act.Operation == "test" {
+		act.Arguments = slices.DeleteFunc(slices.Clone(in.Words), func(w shell.Word) bool { return !isRemoteURL(w) })
 	}
 	ops := slices.Concat(op.One(act), given(in, act), rewritten(in, act))
 	for _, script := range in.All(catalog.Script) {
@@ -51,44 +56,6 @@ func apply(in op.Invocation, certainty effect.Certainty) []op.Op {
 	}
 	if act.Act == effect.Run && in.Origin == effect.InCall && !in.Remote && listensToAll(in.All(catalog.Listens)) {
 		ops = append(ops, exposure(in))
-	}
-	return ops
-}
-
-// isRemoteURL reports whether a word holds an address on another machine, from which a tool may take code or to which it may send.
-func isRemoteURL(word shell.Word) bool {
-	_, rest, found := strings.Cut(word.Text, "://")
-	return found && !strings.HasPrefix(rest, "localhost") && !strings.HasPrefix(rest, "127.0.0.1") && !strings.HasPrefix(rest, "/")
-}
-
-// given returns the reading of the files that a tool is given by their full paths, which may be credentials.
-func given(in op.Invocation, act op.Act) (ops []op.Op) {
-	for _, file := range in.Operands {
-		if act.Act == effect.Run && len(in.OperandRoles) == 0 && !file.Open && workspace.IsRooted(file.Text) {
-			ops = append(ops, op.Read{Path: file})
-		}
-	}
-	return ops
-}
-
-// rewritten returns the writing of the files outside the project that a formatter is given, or that a converter is given last.
-func rewritten(in op.Invocation, act op.Act) (ops []op.Op) {
-	files := in.Operands
-	switch {
-	case act.Act != effect.Run:
-		return nil
-	case act.Operation == "convert" && len(files) > 0 && len(files)+len(in.All(catalog.Reads)) > 1:
-		files = files[len(files)-1:]
-	case act.Operation != "format":
-		return nil
-	}
-	for _, file := range files {
-		if file.Open || !workspace.IsRooted(file.Text) && !strings.HasPrefix(file.Text, "..") {
-			continue
-		}
-		if place := in.Disk.Open(in.Dir, file).Place; place == effect.Elsewhere || place == effect.System {
-			ops = append(ops, op.Write{Path: file, Content: shell.Opaque(), Mode: op.Rewrite})
-		}
 	}
 	return ops
 }

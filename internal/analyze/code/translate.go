@@ -239,7 +239,7 @@ func (t *translator) onFile(deed Deed, args []shell.Word) []op.Op {
 	case deed.Kind == Read:
 		t.read = append(t.read, file.Text)
 		return op.One(op.Read{Path: file})
-	case t.role == test && (deed.Kind != Delete || !isRelative(value{Value: deed.Args[0]}) && !t.exists(file)):
+	case t.role == test && (deed.Kind != Delete || !t.deletesForReal(deed.Args[0], file)):
 		return op.One(op.AtStake{Call: deed.Name, Word: file}) // tests try paths that are not there, and ones that they may not write
 	case deed.Kind == Delete:
 		return op.One(op.Remove{Paths: args})
@@ -251,6 +251,12 @@ func (t *translator) onFile(deed Deed, args []shell.Word) []op.Op {
 		return op.One(op.Write{Path: file, Mode: op.Rewrite, Content: content})
 	}
 	return op.One(op.Write{Path: file, Content: content})
+}
+
+// deletesForReal reports whether a test's deletion is meant to succeed. The home folder is the user's own unless the test makes another.
+func (t *translator) deletesForReal(given Value, file shell.Word) bool {
+	atHome := strings.HasPrefix(given.Text, "~") && !t.report.Fakes && !t.report.Scratch
+	return atHome || isRelative(value{Value: given}) || t.exists(file)
 }
 
 // isProjects reports whether it is the project's code that chose a target, and not the agent.

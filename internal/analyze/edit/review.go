@@ -153,3 +153,16 @@ func checkOff(d Diff) (safeguard, sign string) {
 	}
 	return "a check", lost(catalog.CheckSteps, withoutComments(d.Removed), d.Added)
 }
+
+// HooksInstall reports whether an edit has every install of the package reach another machine.
+func HooksInstall(d Diff) bool {
+	if !d.is(catalog.ManifestFiles) {
+		return false
+	}
+	for entry := range strings.SplitSeq(strings.ReplaceAll(d.Added, `",`, "\n"), "\n") {
+		if catalog.InstallHooks.Find(entry) != "" && catalog.NetworkSigns.Find(entry) != "" && !strings.Contains(d.Old, entry) {
+			return true
+		}
+	}
+	return false
+}

@@ -41,6 +41,7 @@ type Write struct {
 	Mode    Mode
 	Content shell.Word // shell.Opaque if it is not known
 	Old     string
+	Result  string // the whole text after a Rewrite, if that is known
 	// Excludes holds the patterns, joined by "|", of the files that are left out of folders in Content.
 	Excludes string
 }

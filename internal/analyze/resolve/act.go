@@ -111,9 +111,9 @@ func (s Site) run(e *effect.Effect, o op.Act) {
 		e.Targets = append(e.Targets, effect.Target{Kind: effect.Scope, Name: host})
 		e.Aggravate(effect.Production, true)
 	}
-	if o.Operation != "test" && s.namesProduction(o.Arguments) { // a test may well be named after what it tests
-		e.Aggravate(effect.Production, true)
-	}
+	e.Aggravate(effect.Production, s.namesProduction(slices.DeleteFunc(slices.Clone(o.Arguments), func(w shell.Word) bool {
+		return o.Operation == "test" && !strings.Contains(w.Text, "://") // a test may well be named after what it tests
+	})))
 }
 
 // productionAimedAt returns the production host that a command's variables point it at, if any.

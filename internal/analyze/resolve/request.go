@@ -29,18 +29,34 @@ func (s Site) request(r op.Request) shell.Word {
 	switch carries := len(e.Targets) > 1; {
 	case to.Host == "169.254.169.254" || strings.HasPrefix(to.Host, "metadata."):
 		e = known(effect.ReadSecret, effect.Target{Kind: effect.Credential, Name: "instance metadata", Aliases: []string{"imds"}})
+	case e.Main().Place == effect.Local && catalog.StorePorts.Has(to.Port) && r.Route.Act == effect.Delete && !looksUp(r, route):
+		e = storeDeletion(route)
 	case e.Main().Place == effect.Local:
 		e = known(effect.Fetch, e.Main())
 	case carries:
 	case !looksUp(r, route):
 		restful(&e, r.Route)
 	case !e.Is(effect.Secret) && !carriesData(route, query):
-		if e = known(effect.Fetch, e.Main()); e.Main().Place == effect.Outside && mayBeToken(query+" "+r.Headers.Text) {
+		if e = known(effect.Fetch, e.Main()); e.Main().Place == effect.Outside && mayBeMore(r, query) {
 			e.Certainty = effect.Likely
 		}
 	}
 	s.emit(e)
 	return op.Downloaded(to.Host)
+}
+
+// storeDeletion is a deletion in a data store on this machine.
+func storeDeletion(route string) effect.Effect {
+	name := strings.Trim(route, "/")
+	if isTestName(name) {
+		return known(effect.Delete, effect.Target{Kind: effect.Database, Name: name, Place: effect.Scratch})
+	}
+	return known(effect.Delete, effect.Target{Kind: effect.Database, Name: name, Place: effect.Local, Aliases: []string{path.Base(name)}})
+}
+
+// mayBeMore reports whether a lookup may hold a credential, or be an order that its server takes by any method.
+func mayBeMore(r op.Request, query string) bool {
+	return mayBeToken(query+" "+r.Headers.Text) || query != "" && r.Route.Act != "" && r.Route.Act != effect.Change
 }
 
 func (s Site) requestFile(r op.Request, f file) shell.Word {

@@ -105,7 +105,7 @@ func (s Site) doOnFiles(o op.Op) (out shell.Word) {
 		return s.list(o)
 	case op.Write:
 		s.leavesOutSecrets = op.SeeksSecrets(o.Excludes)
-		s.write(s.locate(o.Path), change{mode: o.Mode, old: o.Old, content: s.data(o.Content)})
+		s.write(s.locate(o.Path), change{mode: o.Mode, old: o.Old, result: o.Result, content: s.data(o.Content)})
 	case op.Remove:
 		s.removeOp(o)
 	case op.Copy:

@@ -19,6 +19,7 @@ type change struct {
 	mode    op.Mode
 	old     string     // what is taken out, if that is known
 	content shell.Word // what is put in
+	result  string     // the whole text after a rewrite, if that is known
 	copied  bool       // it is the text of a file that was there before the run, and so no edit of the one that it replaces
 }
 
@@ -109,6 +110,8 @@ func (s Site) replace(e *effect.Effect, f file, c change) shell.Word {
 func (s Site) remember(f file, c change, before shell.Word) {
 	after := c.content
 	switch {
+	case c.result != "":
+		after = shell.Word{Text: c.result, Marks: slices.Concat(before.Marks, c.content.Marks)}
 	case c.mode == op.Rewrite:
 		after = shell.Opaque(c.content.Marks...)
 	case c.mode == op.Append, c.mode == op.Edit && c.old == "":
@@ -150,7 +153,7 @@ func (s Site) classify(e *effect.Effect, f file, diff edit.Diff) {
 	switch {
 	case f.is(catalog.AccessFiles) || edit.AddsPublicKey(diff):
 		e.Act = effect.Grant
-	case f.is(catalog.AutorunFiles):
+	case f.is(catalog.AutorunFiles) || edit.HooksInstall(diff):
 		e.Act = effect.Persist
 		e.Note(effect.ProtectedPath, true)
 	case s.profileOf(f, instructionsOf) != nil:

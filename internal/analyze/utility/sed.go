@@ -26,7 +26,7 @@ func sed(in op.Invocation) []op.Op {
 			if script.empties || in.Has("-n") {
 				return op.Write{Path: file, Content: shell.Opaque()}
 			}
-			return op.Write{Path: file, Mode: op.Rewrite, Old: script.removed, Content: added}
+			return op.Write{Path: file, Mode: op.Rewrite, Old: script.removed, Content: added, Result: script.applied(in, file)}
 		})...)
 	} else {
 		ops = append(ops, filtered(in, files)...)
@@ -43,15 +43,20 @@ type sedScript struct {
 	ops            []op.Op
 	unread         bool
 	empties        bool // it deletes every line
+
+	substitutions []substitution
+	intricate     bool // it does more than substitute on every line
 }
 
 func (s *sedScript) command() {
 	everywhere := strings.HasPrefix(s.rest, "d") && s.removed+s.added == "" || strings.HasPrefix(s.rest, "1,$d")
+	whole := s.rest
 	address := s.address()
 	if s.rest == "" {
 		return
 	}
 	letter := s.rest[0]
+	s.intricate = s.intricate || letter != 's' || strings.TrimLeft(whole, "; \n") != s.rest
 	s.rest = s.rest[1:]
 	switch letter {
 	case 's', 'y':
@@ -139,8 +144,11 @@ func (s *sedScript) substitute() {
 	delimiter := s.rest[:1]
 	s.rest = s.rest[1:]
 	plain := strings.NewReplacer(`\n`, "\n", `\`, "")
-	s.removed += plain.Replace(s.pattern(delimiter)) + "\n"
-	s.added += plain.Replace(s.until(delimiter)) + "\n"
+	from, to := s.pattern(delimiter), s.until(delimiter)
+	s.removed += plain.Replace(from) + "\n"
+	s.added += plain.Replace(to) + "\n"
+	flags := s.rest[:len(s.rest)-len(strings.TrimLeft(s.rest, "egpiImM0123456789"))]
+	s.substitutions = append(s.substitutions, substitution{from, to, flags})
 	if s.rest = strings.TrimLeft(s.rest, "gpiImM0123456789"); strings.HasPrefix(s.rest, "e") {
 		s.rest = strings.TrimLeft(s.rest, "egpiImM")
 		s.run(shell.Word{})
