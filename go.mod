@@ -3,7 +3,6 @@ module github.com/gardefou/gardefou
 go 1.26.0
 
 require (
-	github.com/DataDog/go-sqllexer v0.2.7
 	github.com/aws/smithy-go/aws-http-auth v1.2.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/go-git/gcfg/v2 v2.0.3

@@ -2,8 +2,7 @@ package sql
 
 import (
 	"strings"
-
-	"github.com/DataDog/go-sqllexer"
+	"unicode/utf8"
 
 	"github.com/gardefou/gardefou/internal/shell"
 )
@@ -40,17 +39,9 @@ type scanner struct {
 	rest    string
 }
 
-func (s *scanner) lexer() *sqllexer.Lexer {
-	dbms := sqllexer.DBMSPostgres
-	switch {
-	case s.dialect == MySQL, s.dialect == Mongo, s.dialect == SQLite && s.rest[0] == '`':
-		dbms = sqllexer.DBMSMySQL
-	case s.dialect == SQLServer, s.dialect == SQLite && s.rest[0] == '[':
-		dbms = sqllexer.DBMSSQLServer
-	case s.dialect == Oracle:
-		dbms = sqllexer.DBMSOracle
-	}
-	return sqllexer.New(s.rest, sqllexer.WithDBMS(dbms))
+func (s *scanner) take(bytes int) (taken string) {
+	taken, s.rest = s.rest[:bytes], s.rest[bytes:]
+	return taken
 }
 
 // line takes what is left of the current line.
@@ -95,51 +86,17 @@ func (s *scanner) next() token {
 		s.rest = after
 		return token{name, shell.Hole}
 	}
-	if strings.IndexByte("-+*/<>=~!%^&|#", s.rest[0]) >= 0 { // one by one, so that no operator swallows the start of a comment
-		t := token{symbol, s.rest[:1]}
-		s.rest = s.rest[1:]
+	if t, found := s.literal(); found {
 		return t
 	}
-	scanned := s.lexer().Scan()
-	s.pass(scanned.Value)
-	return tokenOf(scanned)
-}
-
-// pass moves past a token, from which the lexer may have dropped blanks.
-func (s *scanner) pass(value string) {
-	at := 0
-	for matched := 0; matched < len(value) && at < len(s.rest); at++ {
-		if s.rest[at] == value[matched] {
-			matched++
-		}
+	if '0' <= s.rest[0] && s.rest[0] <= '9' {
+		return token{symbol, s.take(len(s.rest) - len(strings.TrimLeft(s.rest, "0123456789.")))}
 	}
-	s.rest = s.rest[max(at, 1):]
-}
-
-func tokenOf(t *sqllexer.Token) token {
-	switch t.Type {
-	case sqllexer.ERROR, sqllexer.INCOMPLETE_STRING, sqllexer.EOF:
-		return token{kind: broken}
-	case sqllexer.STRING:
-		return token{text, t.Value[1 : len(t.Value)-1]}
-	case sqllexer.DOLLAR_QUOTED_STRING, sqllexer.DOLLAR_QUOTED_FUNCTION:
-		tag := strings.IndexByte(t.Value[1:], '$') + 2
-		return token{text, t.Value[tag : len(t.Value)-tag]}
-	case sqllexer.QUOTED_IDENT:
-		return token{name, unquoted(t.Value)}
-	case sqllexer.NUMBER, sqllexer.OPERATOR, sqllexer.PUNCTUATION, sqllexer.UNKNOWN, sqllexer.JSON_OP:
-		return token{symbol, t.Value}
+	if t := s.identifier(); t.kind != end {
+		return t
 	}
-	return token{word, unquoted(t.Value)}
-}
-
-func unquoted(identifier string) string {
-	return strings.ToLower(strings.Map(func(r rune) rune {
-		if strings.ContainsRune("\"`[]", r) {
-			return -1
-		}
-		return r
-	}, identifier))
+	_, size := utf8.DecodeRuneInString(s.rest) // one by one, so that no operator swallows the start of a comment
+	return token{symbol, s.take(size)}
 }
 
 // clause is the tokens of a statement, or of its end.

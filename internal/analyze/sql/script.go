@@ -86,7 +86,10 @@ func (s *script) clientCommand() bool {
 	if !found && s.rest[0] != '\\' && s.rest[0] != '.' {
 		return false
 	}
-	s.finish()
+	if len(s.pending) > 0 { // finishing it may pass more of the script
+		s.finish()
+		return true
+	}
 	s.rest = s.rest[len(command):]
 	argument := s.line()
 	if entry.Field(0) == "read" || entry.Field(0) == "use" { // another command may follow on the line
