@@ -20,11 +20,11 @@ func (e Entry) Field(i int) string {
 	return ""
 }
 
-// Table is indexed when it is first used, so that it costs nothing at start-up.
+// Table indexes a section when it is first used, so that a process pays only for what it looks up.
 type Table struct {
 	Text string
 
-	once     sync.Once
+	lock     sync.Mutex
 	sections map[string]*section
 }
 
@@ -34,29 +34,40 @@ type section struct {
 }
 
 func (t *Table) section(name string) *section {
-	t.once.Do(t.index)
-	if s := t.sections[name]; s != nil {
-		return s
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	if t.sections == nil {
+		t.sections = map[string]*section{}
 	}
-	panic("lexicon: no section " + name)
+	if t.sections[name] == nil {
+		t.sections[name] = t.index(name)
+	}
+	return t.sections[name]
 }
 
-func (t *Table) index() {
-	t.sections = map[string]*section{}
-	var current *section
-	for line := range strings.Lines(t.Text) {
+func (t *Table) index(name string) *section {
+	heading := "\n[ " + name + " ]"
+	text, found := strings.CutPrefix(t.Text, heading[1:])
+	if !found {
+		_, text, found = strings.Cut(t.Text, heading)
+	}
+	if !found {
+		panic("lexicon: no section " + name)
+	}
+	s := &section{entries: map[string][]Entry{}}
+	for line := range strings.Lines(text) {
 		switch fields := strings.Fields(line); {
 		case len(fields) == 0 || fields[0] == "#":
 		case fields[0] == "[":
-			current = &section{entries: map[string][]Entry{}}
-			t.sections[fields[1]] = current
+			return s
 		default:
-			current.entries[fields[0]] = append(current.entries[fields[0]], fields[1:])
+			s.entries[fields[0]] = append(s.entries[fields[0]], fields[1:])
 			if prefix, open := strings.CutSuffix(fields[0], "*"); open {
-				current.prefixes = append(current.prefixes, prefix)
+				s.prefixes = append(s.prefixes, prefix)
 			}
 		}
 	}
+	return s
 }
 
 // Exact returns the entries of a word. It panics if there is no such section, as do the other methods.
