@@ -17,11 +17,11 @@ func (h *hearing) raiseConcerns() {
 	h.concerns, h.keys = nil, nil
 	for _, e := range h.analysis.Effects {
 		if rule := h.ruleOn(e); rule != nil || !isInert(e) {
-			h.raise(e, rule, h.ledger().LimitsOn(e))
+			h.raise(e, rule, h.limitsOn(e))
 		}
 	}
 	for _, command := range h.analysis.Commands { // a limit can name a command that has no effect of its own
-		if limits := h.ledger().LimitsOn(effect.Effect{Command: command}); len(limits) > 0 && !h.hasEffect(command) {
+		if limits := h.limitsOn(effect.Effect{Command: command}); len(limits) > 0 && !h.hasEffect(command) {
 			program := effect.Target{Kind: effect.Program, Name: strings.Join(command, " "), Place: effect.Project}
 			h.raise(effect.Effect{Act: effect.Run, Targets: []effect.Target{program}, Certainty: effect.Known, Command: command}, nil, limits)
 		}

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
 )
@@ -31,6 +34,14 @@ func (r *run) ledger() *consent.Ledger {
 		r.err = errors.Join(r.err, err)
 	}
 	return r.folded
+}
+
+// limitsOn leaves a ledger that has no limits encoded, since routine work needs nothing else of it.
+func (r *run) limitsOn(e effect.Effect) []consent.Limit {
+	if r.folded == nil && !gjson.GetBytes(r.state.Ledger, "limits").Exists() {
+		return nil
+	}
+	return r.ledger().LimitsOn(e)
 }
 
 func changeLedger(stored *store.Run, change func(*consent.Ledger)) error {
