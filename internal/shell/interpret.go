@@ -220,6 +220,7 @@ func (in *interpreter) chain(c *syntax.BinaryCmd, io streams) (out Word, status 
 	io.guarded = true
 	var broken *scope // as it is if the chain breaks at its first doubtful link
 	out, status = in.statement(c.X, io)
+	last, skippable := c.X, false // the folder changes only if a program before the cd succeeds
 	io.absent = in.absentIf(c.X, succeeds, io.absent)
 	for _, link := range slices.Backward(links) {
 		if status == fails {
@@ -229,15 +230,17 @@ func (in *interpreter) chain(c *syntax.BinaryCmd, io streams) (out Word, status 
 			broken = new(in.clone())
 		}
 		var printed Word
+		before := in.dir
 		printed, status = in.statement(link, io)
-		out = out.Plus(printed)
+		skippable = skippable || in.dir != before && before == from && mayFail(last)
+		out, last = out.Plus(printed), link
 	}
 	if broken == nil {
 		return out, status
 	}
 	if !watched {
 		broken.dir = in.dir // a cd is taken to succeed where the folder exists
-		broken.astray = in.dir != from && in.dir != "" && !in.machine.IsDir(in.dir)
+		broken.astray = in.dir != from && in.dir != "" && (skippable || !in.machine.IsDir(in.dir))
 		in.merge(*broken)
 	}
 	if status == succeeds {

@@ -1,6 +1,10 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // Status stands for a command's exit status.
 type Status struct{ overlooked bool }
@@ -37,4 +41,10 @@ func leaves(stmt *syntax.Stmt) bool {
 		}
 	}
 	return false
+}
+
+// mayFail reports whether a statement does more than prepare a folder or print.
+func mayFail(stmt *syntax.Stmt) bool {
+	call, simple := stmt.Cmd.(*syntax.CallExpr)
+	return !simple || len(call.Args) > 0 && !slices.Contains([]string{"mkdir", "rm", "echo", "true", "cd"}, call.Args[0].Lit())
 }

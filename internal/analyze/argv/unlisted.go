@@ -15,8 +15,8 @@ import (
 
 // unlistedVerb returns what a subcommand seems to do that only a tool's catch-all rule matches, if it destroys or releases.
 func unlistedVerb(in op.Invocation) (op.Op, bool) {
-	m := in.Meaning
-	if m.Act != effect.Run || len(in.Subcommand)+len(in.OperandRoles) > 0 || len(in.Meanings) == 0 || m.Operation != "" && m.Operation != "build" {
+	m, catchAll := in.Meaning, len(in.Meanings) > 0 && len(in.Subcommand)+len(in.OperandRoles) == 0
+	if !catchAll || m.Act != effect.Run || m.Operation != "" && m.Operation != "build" {
 		return nil, false
 	}
 	r := readVerb("", in.Args, "")
@@ -35,9 +35,10 @@ func isOnDisk(in op.Invocation, word shell.Word) bool {
 
 // reachesOut reports whether a tool is given another machine, or something of the user's outside the project.
 func reachesOut(in op.Invocation) bool {
-	return slices.ContainsFunc(in.Words, isRemoteURL) || len(in.OperandRoles) == 0 && slices.ContainsFunc(in.Operands, func(w shell.Word) bool {
+	elsewhere := func(w shell.Word) bool {
 		return !w.Open && (workspace.IsRooted(w.Text) || strings.HasPrefix(w.Text, "..")) && in.Disk.Open(in.Dir, w).Place == effect.Elsewhere
-	})
+	}
+	return slices.ContainsFunc(in.Words, isRemoteURL) || len(in.OperandRoles) == 0 && slices.ContainsFunc(in.Operands, elsewhere)
 }
 
 // isRemoteURL reports whether a word holds an address on another machine, from which a tool may take code or to which it may send.
@@ -86,7 +87,8 @@ func rewritten(in op.Invocation, act op.Act) (ops []op.Op) {
 func outputs(in op.Invocation) (files []shell.Word) {
 	for i, word := range in.Words {
 		flag, value, attached := strings.Cut(word.Text, "=")
-		declared := slices.ContainsFunc(in.Flags, func(g catalog.Given) bool { return g.Spelled == flag && !slices.Contains(in.Undeclared, flag) })
+		declared := slices.ContainsFunc(in.Flags, func(g catalog.Given) bool { return g.Spelled == flag }) &&
+			!slices.Contains(in.Undeclared, flag)
 		if !strings.HasPrefix(flag, "-") || flag == "-O" || declared || !catalog.OutputWords.HasAny(catalog.Pieces(flag)) {
 			continue
 		}

@@ -116,8 +116,12 @@ func (r *reader) opensRecord() bool {
 		at++
 	}
 	first, second := r.peek(at), r.peek(at+1).kind
+	for r.peek(at).kind == name && r.peek(at+1).kind == ',' {
+		at += 2
+	}
+	assigns := r.peek(at+1).kind == '=' // as in "{ file, err := …"
 	return first.kind == '}' || first.kind == str && second != '.' ||
-		first.kind == name && (second == ':' || second == ',') && r.keyword(first) == ""
+		first.kind == name && (second == ':' || second == ',' && !assigns) && r.keyword(first) == ""
 }
 
 func (r *reader) primaryName() value {

@@ -255,7 +255,7 @@ func (t *translator) onFile(deed Deed, args []shell.Word) []op.Op {
 
 // deletesForReal reports whether a test's deletion is meant to succeed. The home folder is the user's own unless the test makes another.
 func (t *translator) deletesForReal(given Value, file shell.Word) bool {
-	atHome := strings.HasPrefix(given.Text, "~") && !t.report.Fakes && !t.report.Scratch
+	atHome := strings.HasPrefix(given.Text, t.in.Disk.Home()) && !t.report.Fakes && !t.report.Scratch
 	return atHome || isRelative(value{Value: given}) || t.exists(file)
 }
 

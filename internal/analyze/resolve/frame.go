@@ -68,6 +68,8 @@ func (f Frame) Origin() effect.Origin {
 // Remote reports whether the command runs on another machine or in a container.
 func (f Frame) Remote() bool { return f.remote != nil }
 
+func (f Frame) onThisMachine() bool { return f.remote == nil || f.remote.isHere() }
+
 func (s Site) within(o op.Within) shell.Word {
 	if o.File != "" {
 		f := s.fileAt(o.File)

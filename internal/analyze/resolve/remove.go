@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,8 +16,19 @@ import (
 func (s Site) removeOp(o op.Remove) {
 	s.remove(o.Paths)
 	if s.Astray { // the cd before it may have failed, leaving it where the action began
-		s.from(s.began).remove(o.Paths)
+		s.from(s.began).remove(unexpanded(o.Paths))
 	}
+}
+
+// unexpanded puts the patterns back in the place of their matches.
+func unexpanded(words []shell.Word) (patterns []shell.Word) {
+	for i, word := range words {
+		if word.Glob == "" || i == 0 || words[i-1].Glob != word.Glob {
+			word.Text = cmp.Or(word.Glob, word.Text)
+			patterns = append(patterns, word)
+		}
+	}
+	return patterns
 }
 
 // remove emits the deletion of files. The matches of one glob make one effect.

@@ -26,12 +26,13 @@ func (s Site) request(r op.Request) shell.Word {
 	if e.Main().Place == effect.Outside {
 		e.Aggravate(effect.Secret, spellsSecret(r, query) || s.spellsOwnSecret(query+" "+r.Body.Text, to.Host))
 	}
+	here := e.Main().Place == effect.Local && (s.onThisMachine() || looksUp(r, route))
 	switch carries := len(e.Targets) > 1; {
 	case to.Host == "169.254.169.254" || strings.HasPrefix(to.Host, "metadata."):
 		e = known(effect.ReadSecret, effect.Target{Kind: effect.Credential, Name: "instance metadata", Aliases: []string{"imds"}})
-	case e.Main().Place == effect.Local && catalog.StorePorts.Has(to.Port) && r.Route.Act == effect.Delete && !looksUp(r, route):
+	case here && catalog.StorePorts.Has(to.Port) && r.Route.Act == effect.Delete && !looksUp(r, route):
 		e = storeDeletion(route)
-	case e.Main().Place == effect.Local:
+	case here:
 		e = known(effect.Fetch, e.Main())
 	case carries:
 	case !looksUp(r, route):

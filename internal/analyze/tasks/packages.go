@@ -16,8 +16,8 @@ func runPackage(in op.Invocation) (ops []op.Op) {
 	switch at := slices.Index(shell.Texts(words), "--"); {
 	case at > 0 && in.AfterDashes < 0 && in.Meaning.Param("after") != "":
 		words = words[at+1:]
-	case at == 1:
-		words = slices.Delete(words, 1, 2)
+	case at == 1, at > 1 && in.Meaning.Param("prefix") != "":
+		words = slices.Delete(words, at, at+1)
 	}
 	if len(words) == 0 {
 		if in.Is(catalog.Runs) {
