@@ -31,9 +31,17 @@ func acceptedSteps(m history.Message) []passage {
 	case m.Source != history.Typed || !plain:
 		return nil
 	case len(chosen) > 0:
-		return picked(passages(m.Proposal), chosen)
+		return picked(passages(unfenced(m.Proposal)), chosen)
 	}
-	return proposed(passages(m.Proposal))
+	return proposed(passages(unfenced(m.Proposal)))
+}
+
+// unfenced returns the text of a proposal's last fence if its closing question stands in there, since that makes it the agent's own.
+func unfenced(proposal string) string {
+	if inner, fenced := strings.CutSuffix(strings.TrimSpace(proposal), "?\n```"); fenced {
+		return strings.TrimLeft(inner[strings.LastIndex(inner, "```")+1:], "`") + "?"
+	}
+	return proposal
 }
 
 // acceptedOrders reads the accepted steps that can prove something: those at the top of a list, and in a plan under no

@@ -29,7 +29,9 @@ func (l Limit) pausesWork() bool {
 
 // beginsWork reports whether the person asks for work on the code, or agrees to it.
 func beginsWork(m history.Message, all []passage) bool {
-	if len(Accepted(m)) > 0 || IsPlainYes(m.Text) && (split(m.Text).has(goAhead) || strings.HasSuffix(m.Proposal, "?")) {
+	opening := split(m.Text[:min(len(m.Text), 40)])
+	agrees := len(opening) > 0 && opening[0].is(agreement) && strings.HasSuffix(m.Proposal, "?")
+	if agrees || len(Accepted(m)) > 0 || IsPlainYes(m.Text) && opening.has(goAhead) {
 		return true
 	}
 	return slices.ContainsFunc(all, func(p passage) bool {
