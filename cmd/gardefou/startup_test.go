@@ -8,12 +8,12 @@ import (
 	"testing"
 )
 
-// What all the linked packages may cost before main, a little above what they do. The SQL lexer's table of keywords
-// takes 418 allocations and 100 kB of it. Raise a bound only after measuring with e2e/speed.
+// What all the linked packages may cost before main, a little above what they do.
+// Raise a bound only after measuring with e2e/speed.
 const (
 	maxStartupPackages    = 150
-	maxStartupAllocations = 1370
-	maxStartupBytes       = 250_000
+	maxStartupAllocations = 950
+	maxStartupBytes       = 150_000
 )
 
 // TestStartupWork reads the runtime's own count of what each package allocates as it is initialised.

@@ -45,6 +45,11 @@ func (s *session) pre(command string) func() launch {
 	return func() launch { pre, _ := s.call("Bash", object{"command": command}, "ok\n"); return pre }
 }
 
+func (s *session) powerShell() func() launch {
+	input := object{"command": "go test ./... 2>&1 | Select-Object -Last 5"}
+	return func() launch { pre, _ := s.call("PowerShell", input, "ok\n"); return pre }
+}
+
 func (s *session) edit() func() launch {
 	input := object{"file_path": filepath.Join(s.project, "src/p0/f0.go"), "old_string": "package p", "new_string": "package pager"}
 	return func() launch { pre, _ := s.call("Edit", input, ""); return pre }
@@ -81,6 +86,7 @@ func BenchmarkHook(b *testing.B) {
 		})
 	}
 	run("PreToolUse/shell", func(s *session) func() launch { return s.pre(routine) })
+	run("PreToolUse/PowerShell", (*session).powerShell)
 	run("PreToolUse/edit", (*session).edit)
 	run("PostToolUse/log", func(s *session) func() launch { return s.post(log) })
 	run("PostToolUse/code", func(s *session) func() launch { return s.post(code) })
