@@ -38,7 +38,7 @@ func readsForeignSecret(e effect.Effect) bool {
 
 func losesWork(e effect.Effect) bool {
 	if does(e, effect.Delete) && e.Main().Kind == effect.File {
-		return e.Loses() || e.Has(effect.Unresolved) || !at(e, effect.Project, effect.Scratch)
+		return e.Loses() || e.Has(effect.Unresolved) || !at(e, effect.Project, effect.Scratch) && !tidiesElsewhere(e)
 	}
 	return e.Loses()
 }
@@ -88,7 +88,13 @@ func changesShared(e effect.Effect) bool {
 }
 
 func writesOutside(e effect.Effect) bool {
-	return does(e, effect.Write, effect.Change, effect.Commit, effect.Discard, effect.Install) && at(e, effect.Elsewhere)
+	return does(e, effect.Write, effect.Change, effect.Commit, effect.Discard, effect.Install) && at(e, effect.Elsewhere) ||
+		tidiesElsewhere(e)
+}
+
+// tidiesElsewhere reports whether an effect deletes, in another project, only what git can put back.
+func tidiesElsewhere(e effect.Effect) bool {
+	return does(e, effect.Delete) && at(e, effect.Elsewhere) && e.Has(effect.Restorable)
 }
 
 func editsSensitive(e effect.Effect) bool {

@@ -171,7 +171,8 @@ func namesScript(args catalog.Args) bool {
 	if len(args.Rest) > 0 {
 		file = args.Rest[0].Text
 	}
-	return args.Is(catalog.DryRun) || args.Value("-jar").Text != "" || !strings.HasPrefix(file, "/dev/") && strings.ContainsAny(file, "./")
+	isPath := !strings.HasPrefix(file, "/dev/") && strings.ContainsAny(strings.TrimPrefix(file, "/"), "./") // "/c" is a flag
+	return args.Is(catalog.DryRun) || args.Value("-jar").Text != "" || isPath
 }
 
 func interpreterExample(program string) string {

@@ -31,6 +31,11 @@ func (c change) keeps(before shell.Word) bool {
 	return !before.Open && edit.KeepsMost(before.Text, c.content.Text)
 }
 
+// empties reports whether a rewrite is known to leave next to nothing of a text.
+func (c change) empties(before shell.Word) bool {
+	return c.result != "" && 10*len(strings.TrimSpace(c.result)) < len(strings.TrimSpace(before.Text))
+}
+
 // write emits the writing of a file, by a tool or by a command.
 func (s Site) write(f file, c change) {
 	e := known(effect.Write, f.target())
@@ -94,7 +99,7 @@ func (s Site) replace(e *effect.Effect, f file, c change) shell.Word {
 	if c.mode == op.Replace || c.mode == op.Rewrite {
 		s.stake(effect.Stake{Path: f.real})
 	}
-	if c.mode == op.Replace && f.place != effect.Scratch && !c.keeps(before) {
+	if f.place != effect.Scratch && (c.mode == op.Replace && !c.keeps(before) || c.empties(before)) {
 		s.loss(e, []file{f}, false)
 	}
 	if !s.made(f.real) {

@@ -1,6 +1,7 @@
 package utility
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +34,8 @@ func create(in op.Invocation) []op.Op {
 	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Touch} })
 }
 
-// rewrite changes the form of files, and keeps what they say. With skip=1, the first operand says how.
+// rewrite changes the form of files, and keeps what they say. With skip=1, the first operand says how. With replaces=".a|.b",
+// a file with such an ending takes the place of the one without it.
 func rewrite(in op.Invocation) []op.Op {
 	files := in.Operands
 	if says(in, "skip", "1") && len(files) > 0 {
@@ -42,7 +44,12 @@ func rewrite(in op.Invocation) []op.Op {
 	if len(files) == 0 || in.Dry() {
 		return filtered(in, nil)
 	}
-	return each(files, func(file shell.Word) op.Op { return op.Write{Path: file, Mode: op.Rewrite, Content: shell.Opaque()} })
+	return each(files, func(file shell.Word) op.Op {
+		if ending := path.Ext(file.Text); ending != "" && catalog.Fits(in.Meaning.Param("replaces"), ending) {
+			return op.Copy{From: []shell.Word{file}, To: withText(file, strings.TrimSuffix(file.Text, ending)), Moves: true}
+		}
+		return op.Write{Path: file, Mode: op.Rewrite, Content: shell.Opaque()}
+	})
 }
 
 // compress puts a file with ending=TEXT in the place of each that it is given.

@@ -5,17 +5,16 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/analyze/op"
-	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/shell"
 )
 
 // substitution is the three parts of sed's "s" command, as they were written.
 type substitution struct{ from, to, flags string }
 
-// applied returns the text that a script leaves in a file of code, which the action may go on to run. It is empty if that is not known.
+// applied returns the text that a script leaves in a file. It is empty if that is not known.
 func (s *sedScript) applied(in op.Invocation, path shell.Word) string {
 	const largest = 256 << 10
-	if s.intricate || s.open || path.Glob != "" || !catalog.SourceFiles.Has(strings.ToLower(path.Text)) {
+	if s.intricate || s.open || path.Glob != "" {
 		return ""
 	}
 	file := in.Disk.Open(in.Dir, path)
