@@ -123,13 +123,23 @@ func runTask(in op.Invocation) []op.Op {
 	}
 	steps, outcome := Find(diskFiles{in.Disk}, request)
 	ops := stepOps(steps, step, called)
-	if outcome != Found {
+	if outcome != Found && !findsNothing(in, called, outcome) {
 		return append(ops, notFound(in, called, outcome)...)
 	}
 	if in.Meaning.Param("partly") != "" {
 		return append(ops, own(in, called))
 	}
 	return append(ops, op.Runs(in.Program, argv.Chore(request.Args[:min(len(request.Args), 1)]...), effect.Known))
+}
+
+// findsNothing reports whether an everyday task is called in a folder that has no task file, where the runner can only fail.
+func findsNothing(in op.Invocation, called []shell.Word, outcome Outcome) bool {
+	if outcome != NoFile || len(called) != 1 || slices.Contains([]string{"own", "container", "program"}, in.Meaning.Param("otherwise")) {
+		return false
+	}
+	_, err := in.Disk.ReadDir(in.Dir)
+	unusual := slices.ContainsFunc(catalog.Pieces(called[0].Text), func(word string) bool { return !catalog.EverydayTasks.Has(word) })
+	return err == nil && !unusual && argv.Chore(called[0].Text) != ""
 }
 
 func own(in op.Invocation, called []shell.Word) op.Op {
