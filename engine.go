@@ -35,8 +35,9 @@ type engine struct {
 func newEngine(options Options) (*engine, error) {
 	home, _ := os.UserHomeDir() // a service may have none
 	e := &engine{
-		base:  gate.Options{Home: home, Store: store.Unlogged{Store: store.NewMemory()}},
-		rules: rules.List{File: "gardefou.Options", Allow: slices.Clone(options.Allow), Ask: slices.Clone(options.Ask), Deny: slices.Clone(options.Deny)},
+		base: gate.Options{Home: home, Store: store.Unlogged{Store: store.NewMemory()}},
+		rules: rules.List{File: "gardefou.Options",
+			Allow: slices.Clone(options.Allow), Ask: slices.Clone(options.Ask), Deny: slices.Clone(options.Deny)},
 		tools: maps.Clone(options.Tools),
 	}
 	if options.StateDir != "" {
@@ -67,7 +68,8 @@ func newEngine(options Options) (*engine, error) {
 	faults := []error{e.base.Fault, rulesErr}
 	for _, name := range slices.Sorted(maps.Keys(e.tools)) {
 		if !slices.Contains(config.CommandActs, e.tools[name]) {
-			faults = append(faults, fmt.Errorf("Options.Tools[%q] is %q: use one of %s", name, e.tools[name], strings.Join(config.CommandActs, ", ")))
+			acts := strings.Join(config.CommandActs, ", ")
+			faults = append(faults, fmt.Errorf("Options.Tools[%q] is %q: use one of %s", name, e.tools[name], acts))
 		}
 	}
 	return e, errors.Join(faults...)

@@ -12,20 +12,17 @@ import (
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/model"
 )
 
 // Errors that say nothing about the model's health.
 const (
 	// ErrTooLarge says that the pending action or the human's words cannot be shown whole.
-	ErrTooLarge = constantError("the action and the user's words are too large to show to the model whole")
+	ErrTooLarge = constant.Error("the action and the user's words are too large to show to the model whole")
 	// ErrNoVerdict says that the model answered, but not with a verdict.
-	ErrNoVerdict = constantError("the model's answer holds no verdict")
+	ErrNoVerdict = constant.Error("the model's answer holds no verdict")
 )
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
 
 // The values of action.Usage.Answer.
 const (

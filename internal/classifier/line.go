@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/history"
+	"github.com/gardefou/gardefou/internal/plainjson"
 	"github.com/gardefou/gardefou/internal/redact"
 )
 
@@ -97,11 +98,8 @@ func shortName(name string) string {
 }
 
 func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // strings, decoded JSON and findings always encode
-	return strings.TrimSuffix(text.String(), "\n")
+	text, _ := plainjson.Marshal(value) // strings, decoded JSON and findings always encode
+	return string(text)
 }
 
 func line(label, data string) string { return label + ": " + Inert(data) + "\n" }

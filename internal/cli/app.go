@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // app is what every command works with.
@@ -73,10 +74,10 @@ func (a *app) project() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for folder := current; folder != a.home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder, nil
-		}
+	root := host.RepositoryRoot(current)
+	holdsHome := workspace.Within(current, a.home) && workspace.Within(a.home, root)
+	if !holdsHome && root != filepath.Dir(root) {
+		return root, nil
 	}
 	return current, nil
 }

@@ -21,7 +21,7 @@ func (a *app) checkInheritedHome(project string) error {
 	case err != nil:
 	case runtime.GOOS != "windows" && info.Mode().Perm()&0o002 != 0:
 		err = errors.New("anyone may write there")
-	case project != "" && host.Covers(host.FromRepository(project)[0], a.home):
+	case project != "" && host.Covers(host.RepositoryRoot(project), a.home):
 		if account, unknown := user.Current(); unknown != nil || !sameFile(account.HomeDir, a.home) {
 			err = errors.New("it is in the repository")
 		}

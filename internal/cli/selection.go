@@ -10,6 +10,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/report"
 	"github.com/gardefou/gardefou/internal/store"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // selectionFlags are the flags by which log, report and status pick records and runs.
@@ -69,7 +70,6 @@ func (s selection) has(run, project string, moment time.Time) bool {
 // hasProject also accepts a project below the chosen folder, since an agent may be started in a part of one.
 func (s selection) hasProject(project string) bool {
 	return s.project == "" || filepath.Base(project) == s.project || slices.ContainsFunc(s.folders, func(folder string) bool {
-		below, err := filepath.Rel(folder, project)
-		return err == nil && filepath.IsLocal(below)
+		return workspace.Within(project, folder)
 	})
 }

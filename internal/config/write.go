@@ -25,7 +25,7 @@ func SetModel(path string, m Model) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return textfile.Replace(path, text)
+	return textfile.Replace(path, text, 0o600)
 }
 
 // WithModel returns what SetModel would write, as UTF-8.

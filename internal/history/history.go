@@ -2,7 +2,11 @@
 // has no place for a tool result.
 package history
 
-import "context"
+import (
+	"context"
+
+	"github.com/gardefou/gardefou/internal/constant"
+)
 
 // Source says how a human's words arrived.
 type Source string
@@ -80,8 +84,4 @@ type Transcript interface {
 }
 
 // ErrLagging says that the transcript does not hold the latest prompt yet.
-const ErrLagging = constantError("the transcript does not hold the latest prompt yet")
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
+const ErrLagging = constant.Error("the transcript does not hold the latest prompt yet")

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 // ChatPresence is the presence for a host that cannot ask. A headless run of such a host can be continued
@@ -53,6 +55,9 @@ func FromRepository(project string) []string {
 	}
 }
 
+// RepositoryRoot returns the top of the repository that holds project, or project if there is none.
+func RepositoryRoot(project string) string { return FromRepository(project)[0] }
+
 // Pattern returns an entry of a profile for the files under a folder that match a pattern.
 func Pattern(folder, pattern string) string {
 	escape := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
@@ -75,10 +80,9 @@ func Covers(folder, project string) bool {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			return target
 		}
-		return path // a folder that is gone keeps its name
+		return filepath.Clean(path) // a folder that is gone keeps its name
 	}
-	below, err := filepath.Rel(resolved(folder), resolved(project))
-	return err == nil && filepath.IsLocal(below)
+	return workspace.Within(resolved(project), resolved(folder))
 }
 
 // ContextFileNames returns the instructions files that context.fileName names in the settings of Gemini CLI, or

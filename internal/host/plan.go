@@ -55,35 +55,17 @@ func (c Change) Apply() error {
 	if c.After == nil {
 		return os.Remove(c.Path)
 	}
-	target, mode := c.Path, fs.FileMode(0o600)
+	if _, err := os.Stat(c.Path); err != nil && isLink(c.Path) {
+		return fmt.Errorf("%s is a link to a file that does not exist: create that file or remove the link", c.Path)
+	}
+	if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o600)
 	if c.Public {
 		mode = 0o644
 	}
-	if info, err := os.Stat(c.Path); err == nil {
-		mode = info.Mode().Perm()
-		if target, err = filepath.EvalSymlinks(c.Path); err != nil {
-			return err
-		}
-	} else if isLink(c.Path) {
-		return fmt.Errorf("%s is a link to a file that does not exist: create that file or remove the link", c.Path)
-	}
-	return writeAtomically(target, c.After, mode)
-}
-
-func writeAtomically(path string, contents []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(contents)
-	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return textfile.Replace(c.Path, c.After, mode)
 }
 
 func isLink(path string) bool {

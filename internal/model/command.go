@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 
 	"github.com/gardefou/gardefou/internal/config"
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
-const errNested = constantError("the model's program called the gate again (" + Nested + " is set): run it with its hooks and tools off")
+const errNested = constant.Error("the model's program called the gate again (" + Nested + " is set): run it with its hooks and tools off")
 
 // command pipes the prompt to a program. It cannot limit the answer's length, so stage 1 relies on the
 // model to answer in one word.

@@ -4,6 +4,8 @@ package model
 import (
 	"context"
 	"strings"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // Model answers prompts. The models that New returns are safe for concurrent use.
@@ -55,13 +57,9 @@ func (r Response) starved() bool { return r.thought && r.Cut && strings.TrimSpac
 
 // Errors that callers tell apart. Any other means that the model is unreachable or misconfigured.
 const (
-	ErrRefused  = constantError("the model refused to answer")
-	ErrTooLarge = constantError("the prompt does not fit in the model's context")
+	ErrRefused  = constant.Error("the model refused to answer")
+	ErrTooLarge = constant.Error("the prompt does not fit in the model's context")
 )
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
 
 // Traits is what a prompt has to allow for.
 type Traits struct {

@@ -73,7 +73,8 @@ func closingQuote(text string, start, end int) int {
 	last := span(ahead, end, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '\\' && c != '`' && c != '/' })
 	rest, quote := ahead[end:last], byteAt(text, start-1)
 	after, closed := skipQuote(text, last)
-	if !closed || text[after-1] != quote || rest == "" || rest[0] == '@' || strings.Contains(rest, "$(") || quote == '"' && holdsVariable(rest) {
+	expands := strings.Contains(rest, "$(") || quote == '"' && holdsVariable(rest)
+	if !closed || text[after-1] != quote || rest == "" || rest[0] == '@' || expands {
 		return 0
 	}
 	return last

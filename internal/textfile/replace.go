@@ -8,9 +8,8 @@ import (
 )
 
 // Replace swaps a file's contents in one step, so that no reader sees half of them. It writes through a symbolic link,
-// and keeps the permissions of a file that exists; a new one is for its owner alone. The folder must exist.
-func Replace(path string, contents []byte) error {
-	mode := fs.FileMode(0o600)
+// and keeps the permissions of a file that exists; a new one gets mode. The folder must exist.
+func Replace(path string, contents []byte, mode fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 		if path, err = filepath.EvalSymlinks(path); err != nil {

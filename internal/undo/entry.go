@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // keptMode is what a save keeps of a mode.
@@ -43,13 +45,9 @@ func entryOf(path string, info fs.FileInfo) (e entry, err error) {
 	return e, err
 }
 
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
-
 const (
-	errSpecial = constantError("not a file, a link or a folder")
-	errDamaged = constantError("the saved copy is damaged")
+	errSpecial = constant.Error("not a file, a link or a folder")
+	errDamaged = constant.Error("the saved copy is damaged")
 )
 
 // settledBy reports whether a file had been quiet for long enough that a later write must change its stamp.

@@ -11,12 +11,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // format is the version of headers and of the entries that they list.
 const format = 1
 
-const errNewer = constantError("written by a newer gardefou: upgrade this one")
+const errNewer = constant.Error("written by a newer gardefou: upgrade this one")
 
 // header is a save as it is stored. Its paths are quoted, since JSON cannot hold every name.
 type header struct {

@@ -10,6 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 const (
@@ -69,7 +71,7 @@ func (w *writer) putFile(ctx context.Context, path string, limit int64) (entry, 
 	defer file.Close()
 	e := entry{path: path, mode: info.Mode() & keptMode, stamp: stampOf(info)}
 	if e.size > limit {
-		return e, constantError(tooLarge)
+		return e, constant.Error(tooLarge)
 	}
 	if e.mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 && !ownedByUser(info) { // a copy would run as the one who restores it
 		e.mode &^= fs.ModeSetuid | fs.ModeSetgid
@@ -117,7 +119,7 @@ type interruptible struct {
 
 func (r interruptible) Read(buffer []byte) (int, error) {
 	if r.ctx.Err() != nil {
-		return 0, constantError(outOfTime)
+		return 0, constant.Error(outOfTime)
 	}
 	return r.Reader.Read(buffer)
 }

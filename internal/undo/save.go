@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/effect"
 )
 
@@ -121,15 +122,15 @@ func (c *copier) copy(ctx context.Context, e *entry) error {
 	known, unchanged := c.known.find(*e)
 	switch {
 	case e.size > c.Limits.MaxFile():
-		return constantError(tooLarge)
+		return constant.Error(tooLarge)
 	case onDisk(e.size) > c.room:
-		return constantError(saveIsFull)
+		return constant.Error(saveIsFull)
 	case unchanged:
 		e.content, e.database, e.mode = known.content, known.database, known.mode
 	case c.added+e.size > c.free:
-		return constantError(diskIsFull)
+		return constant.Error(diskIsFull)
 	case ctx.Err() != nil:
-		return constantError(outOfTime)
+		return constant.Error(outOfTime)
 	default:
 		copied, err := c.putFile(ctx, e.path, c.Limits.MaxFile())
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // usage spares most saves a count of the store. A writer removes its file first and writes it last, so after a crash
@@ -65,7 +67,7 @@ func (s *Store) Tidy(ctx context.Context) {
 // tenth of the cap free, so that it need not run again at once. If it cannot tell what a save needs, it removes nothing.
 func (s *Store) sweep(ctx context.Context) (usage, error) {
 	if s.KeepAll {
-		return usage{}, constantError("the limits are not known")
+		return usage{}, constant.Error("the limits are not known")
 	}
 	labels, err := s.labels()
 	if err != nil {

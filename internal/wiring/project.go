@@ -32,8 +32,9 @@ func Load(ctx context.Context, options gate.Options, paths config.Paths, project
 			err = loaded.Accept(proposal)
 		} else {
 			loaded.Proposals = append(loaded.Proposals, proposal)
-			loaded.Notices = append(loaded.Notices, fmt.Sprintf("%s sets %s: that is ignored until the user accepts it with `gardefou trust --project`",
-				redact.Printable(proposal.Path), strings.Join(proposal.Keys, ", ")))
+			notice := fmt.Sprintf("%s sets %s: that is ignored until the user accepts it with `gardefou trust --project`",
+				redact.Printable(proposal.Path), strings.Join(proposal.Keys, ", "))
+			loaded.Notices = append(loaded.Notices, notice)
 		}
 		faults = append(faults, err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/host/hooks"
+	"github.com/gardefou/gardefou/internal/workspace"
 )
 
 const configChange = "ConfigChange"
@@ -96,15 +97,12 @@ func (p *payload) presence(getenv func(string) string) host.Presence {
 func (p *payload) userFolder(home, project string) string {
 	projects := filepath.Dir(filepath.Dir(p.Transcript))
 	folder := filepath.Dir(projects)
-	if !filepath.IsAbs(folder) || filepath.Base(projects) != "projects" || within(project, folder) && !within(project, home) {
+	project = filepath.Clean(project)
+	cameWithProject := workspace.Within(folder, project) && !workspace.Within(filepath.Clean(home), project)
+	if !filepath.IsAbs(folder) || filepath.Base(projects) != "projects" || cameWithProject {
 		return defaultFolder(home)
 	}
 	return folder
-}
-
-func within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // readPrompt picks a background subagent's report out of the prompts. No prompt is taken as a human's here:

@@ -85,7 +85,7 @@ func (Host) KeepsHook(env host.Env, project, flag, value string) bool {
 		files := map[string]string{
 			"user":    filepath.Join(userFolder(env), "settings.json"),
 			"project": filepath.Join(project, ".claude", "settings.json"),
-			"local":   localSettings(repositoryRoot(project)),
+			"local":   localSettings(host.RepositoryRoot(project)),
 		}
 		return slices.ContainsFunc(strings.Split(value, ","), func(source string) bool {
 			return registersHook(files[strings.TrimSpace(source)])

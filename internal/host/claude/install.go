@@ -28,7 +28,7 @@ func (h Host) settingsFor(setup host.Setup) string {
 	case setup.Shared:
 		return filepath.Join(setup.Project, ".claude", "settings.json")
 	case setup.Project != "":
-		return localSettings(repositoryRoot(setup.Project))
+		return localSettings(host.RepositoryRoot(setup.Project))
 	}
 	return filepath.Join(userFolder(setup.Env), "settings.json")
 }

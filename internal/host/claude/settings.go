@@ -37,7 +37,7 @@ func (h Host) settingsFiles(userFolder, project string) (files []settingsFile) {
 		add(path, managed, managedScope)
 	}
 	add(filepath.Join(managed, "managed-settings.json"), managed, managedScope)
-	if root := repositoryRoot(project); root != project {
+	if root := host.RepositoryRoot(project); root != project {
 		add(localSettings(root), project, projectScope)
 	}
 	add(localSettings(project), project, projectScope)
@@ -60,11 +60,6 @@ func filesIn(folder, suffix string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// repositoryRoot returns the top of the repository that holds project, or project if there is none.
-func repositoryRoot(project string) string {
-	return host.FromRepository(project)[0]
 }
 
 type settings struct {
@@ -155,7 +150,7 @@ func trusted(home, userFolder, project string) bool {
 	if err != nil {
 		return false
 	}
-	for _, folder := range slices.Compact([]string{project, repositoryRoot(project)}) {
+	for _, folder := range slices.Compact([]string{project, host.RepositoryRoot(project)}) {
 		key, _ := plainjson.Marshal(filepath.ToSlash(folder)) // a string cannot fail
 		for _, rest, found := bytes.Cut(text, key); found; _, rest, found = bytes.Cut(rest, key) {
 			var entry struct{ HasTrustDialogAccepted bool }

@@ -80,5 +80,5 @@ func checkApproval(health *host.Health, registered []hooks.Registration, user se
 }
 
 func trusts(user settings, project string) bool {
-	return cmp.Or(user.Projects[project].Trust, user.Projects[host.FromRepository(project)[0]].Trust) == "trusted"
+	return cmp.Or(user.Projects[project].Trust, user.Projects[host.RepositoryRoot(project)].Trust) == "trusted"
 }

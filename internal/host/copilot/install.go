@@ -72,7 +72,7 @@ func (h Host) hooksFile(setup host.Setup) string {
 	case setup.Managed:
 		return filepath.Join(h.system(), "policy.d", "gardefou.json")
 	case setup.Project != "":
-		return filepath.Join(host.FromRepository(setup.Project)[0], ".github", "hooks", "gardefou.json")
+		return filepath.Join(host.RepositoryRoot(setup.Project), ".github", "hooks", "gardefou.json")
 	}
 	return filepath.Join(home(setup.Env), "hooks", "gardefou.json")
 }

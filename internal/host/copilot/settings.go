@@ -49,7 +49,7 @@ func (h Host) readSettings(env host.Env, project string) (files []settings, faul
 		}
 		files = append(files, s)
 	}
-	system, root := h.system(), host.FromRepository(project)[0]
+	system, root := h.system(), host.RepositoryRoot(project)
 	for s, folder := range [...]string{
 		managed:    filepath.Join(system, "policy.d"),
 		user:       filepath.Join(home(env), "hooks"),

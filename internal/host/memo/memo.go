@@ -30,7 +30,8 @@ func (p Pad) Get(key string) string {
 // Take forgets a key, and reports whether it had a value.
 func (p Pad) Take(key string) bool { return os.Remove(p.path(key)) == nil }
 
-// Put replaces the value under a key in one step, and forgets the values that have expired.
+// Put replaces the value under a key in one step, and forgets the values that have expired. Unlike textfile.Replace
+// it does not wait for the disk, since a call may be waiting for it.
 func (p Pad) Put(key, value string) error {
 	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return err
