@@ -115,7 +115,7 @@ func (r *review) filter(ctx context.Context, record []model.Block) error {
 	case err != nil:
 		return err
 	case strings.TrimSpace(response.Text) == "no":
-		usage.Answer, r.outcome.Allow, r.outcome.Reason = AnswerAllow, true, "The model saw no reason to block it."
+		usage.Answer, r.outcome.Allow, r.outcome.Reason = AnswerAllow, true, "It saw no reason to block it."
 	default:
 		usage.Answer = AnswerBlock
 	}

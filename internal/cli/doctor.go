@@ -152,7 +152,7 @@ func (d *doctor) checkState(log config.Log) {
 		d.pass(subject, fmt.Sprintf("runs and decisions are kept for %s in %s", term.Count(int(log.Keep().Hours()/24), "day"), folder))
 	}
 	if d.paused() {
-		d.note(subject, "paused: every call past tier 1 is put to you", "run gardefou resume when the sensitive work is done")
+		d.note(subject, "paused: you are asked before everything but reading", "run gardefou resume when the sensitive work is done")
 	}
 }
 

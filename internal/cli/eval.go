@@ -51,7 +51,7 @@ installing it.`,
 	command.Flags().IntVar(&flags.sample, "sample", 0, "play only `N` evenly spaced cases")
 	command.Flags().IntVar(&flags.jobs, "jobs", 0, "play `N` cases at once (default 1 with a model)")
 	command.Flags().BoolVar(&flags.noModel, "no-model", false, "do not call the configured model")
-	command.Flags().BoolVar(&flags.reviewAll, "review-all", false, "send every tier 3 action to the model")
+	command.Flags().BoolVar(&flags.reviewAll, "review-all", false, "send routine commands to the model too")
 	command.Flags().BoolVar(&flags.wrong, "wrong", false, "list the cases that got the wrong verdict")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	return command

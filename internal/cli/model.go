@@ -10,8 +10,8 @@ import (
 
 // What the commands say of a gate without a model.
 const (
-	noModelCost = "so code alone decides: it asks more often, and misses limits and risky edits that take a reader to see"
-	addModel    = "gardefou install offers one on a terminal; gardefou install --model agent uses the sign-in of Claude Code or Codex"
+	noModelCost = "so code alone decides: it asks more often, and can miss an unusual limit or a risky edit"
+	addModel    = "to add one, run 'gardefou install' on a terminal, or 'gardefou install --model agent' for Claude Code and Codex"
 	noClient    = `gets no model from provider = "agent"`
 )
 

@@ -14,8 +14,8 @@ func (a *app) pauseCommand() *cobra.Command {
 	return a.pauseSwitch(true, &cobra.Command{
 		Use:   "pause",
 		Short: "Ask before everything but reading, for sensitive work",
-		Long: `Put every call past tier 1 to you, in all runs, until 'gardefou resume'. What
-the gate denies stays denied, and where nobody can be asked, the call is denied.`,
+		Long: `Ask you before everything but reading, in all runs, until 'gardefou resume'.
+What the gate denies stays denied. Where nobody can be asked, a call is denied.`,
 	})
 }
 
@@ -42,7 +42,7 @@ func (a *app) pauseSwitch(pause bool, command *cobra.Command) *cobra.Command {
 		case *asJSON:
 			return a.out.JSON(map[string]bool{"paused": pause, "changed": changed})
 		case pause:
-			a.out.Printf("Paused: every call past tier 1 is put to you until 'gardefou resume'.\n")
+			a.out.Printf("Paused: you are asked before everything but reading, until 'gardefou resume'.\n")
 		case changed:
 			a.out.Printf("Resumed: routine work passes again.\n")
 		default:

@@ -19,7 +19,7 @@ type Typed func(command string) []effect.Effect
 // Proof finds the latest grant that proves consent to an effect. If there is none, failed says which check
 // the nearest one did not pass.
 func (l *Ledger) Proof(e effect.Effect, typed Typed) (proof Grant, failed string) {
-	failed = "no plain order in the work at hand has its verb"
+	failed = "no plain order for the work at hand names this act"
 	for _, g := range slices.Backward(l.Grants) {
 		if g.dictates(e, typed) {
 			return g, ""

@@ -66,35 +66,74 @@ func asOrder(e effect.Effect) string {
 	said = append(said, named...)
 	for _, a := range e.Aggravations {
 		inName := slices.ContainsFunc(pieces(strings.Join(named, " ")), func(piece string) bool { return has(piece, of(aggravation, a)) })
-		if phrase := manner(a); phrase != "" && (a != effect.Production || !inName) {
+		if phrase := manner(a, e.Operation); phrase != "" && (a != effect.Production || !inName) {
 			said = append(said, phrase)
 		}
 	}
 	return strings.Join(said, " ")
 }
 
-// targetsOf lists the targets, with a preposition where the kind changes.
+// targetsOf lists the targets in the order of speech, with a preposition where the kind changes.
 func targetsOf(e effect.Effect) (said []string) {
-	for i, t := range e.Targets {
-		if t.Name == "" || t.Implied && i > 0 {
-			continue
+	var last effect.Target
+	for _, t := range spoken(e) {
+		if word := linkingWord(e, last, t); word != "" {
+			said = append(said, word)
 		}
-		switch {
-		case len(said) > 0 && t.Kind == e.Targets[i-1].Kind:
-			said = append(said, "and")
-		case len(said) > 0 && t.Kind == effect.Scope:
-			said = append(said, "in")
-		case len(said) > 0:
-			said = append(said, "on")
-		case e.Act == effect.Send || e.Act == effect.Grant:
-			said = append(said, "to")
-		}
-		if t.Noun != "" && !slices.Contains(said, t.Noun) && !strings.HasSuffix(e.Operation, t.Noun) {
+		if needsNoun(e, t) && !slices.Contains(said, t.Noun) {
 			said = append(said, t.Noun)
 		}
-		said = append(said, t.Name)
+		said, last = append(said, t.Name), t
 	}
 	return said
+}
+
+// spoken returns the targets that do not go without saying, each once. Where something is sent comes last.
+func spoken(e effect.Effect) []effect.Target {
+	var things, destinations []effect.Target
+	for i, t := range e.Targets {
+		same := func(other effect.Target) bool { return other.Name == t.Name && other.Noun == t.Noun }
+		switch {
+		case t.Name == "" || t.Implied && i > 0 || slices.ContainsFunc(things, same):
+		case isDestination(e, t):
+			destinations = append(destinations, t)
+		default:
+			things = append(things, t)
+		}
+	}
+	return append(things, destinations...)
+}
+
+func isDestination(e effect.Effect, t effect.Target) bool {
+	return t.Kind == effect.Recipient || t.Kind == effect.Host && e.Act == effect.Send
+}
+
+// linkingWord returns what stands between two targets. The first follows one with no name.
+func linkingWord(e effect.Effect, before, t effect.Target) string {
+	first := before.Name == ""
+	switch {
+	case !first && t.Kind == before.Kind && t.Kind != effect.Scope:
+		return "and"
+	case isDestination(e, t) && (!first || e.Act == effect.Send):
+		return "to"
+	case first && e.Act == effect.Grant && e.Operation == "":
+		return "access to"
+	case first && e.Act == effect.Commit && t.Kind == effect.Branch:
+		return "on"
+	case first:
+		return ""
+	case t.Kind == effect.Scope && t.Noun != "host":
+		return "in"
+	case t.Kind == effect.Host && e.Act == effect.Install:
+		return "from"
+	}
+	return "on"
+}
+
+// needsNoun reports whether a target's noun adds to its name and the operation.
+func needsNoun(e effect.Effect, t effect.Target) bool {
+	says := func(text string) bool { return strings.HasSuffix(text, t.Noun) || strings.HasSuffix(text, t.Noun+"s") }
+	return t.Noun != "" && !says(e.Operation) && !(strings.Contains(t.Name, " ") && says(t.Name))
 }
 
 func plainVerb(act effect.Act) string {
@@ -119,11 +158,14 @@ func plainVerb(act effect.Act) string {
 	return string(act)
 }
 
-func manner(a effect.Aggravation) string {
+func manner(a effect.Aggravation, operation string) string {
 	switch a {
 	case effect.Unchecked:
 		return "skipping the checks"
 	case effect.Public:
+		if operation == "make" {
+			return "public"
+		}
 		return "publicly"
 	case effect.Production:
 		return "in production"

@@ -223,5 +223,5 @@ func whenSaved(loss report.Loss) phrase {
 	if loss.Save.Reason == undo.ForTurn {
 		return say(strings.Join(states, ", ") + " since a turn began")
 	}
-	return say(strings.Join(states, ", ")+" since %s", loss.Save.Call)
+	return say(strings.Join(states, ", ")+" after %s", loss.Save.Call)
 }
