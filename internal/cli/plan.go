@@ -30,7 +30,10 @@ func (f planFlags) personal() bool { return !f.project && !f.shared && !f.manage
 type planner func(installable, host.Setup) (host.Plan, error)
 
 // planWords name the outcomes of a plan.
-type planWords struct{ done, planned, unchanged string }
+type planWords struct {
+	done, planned, unchanged string
+	none                     string // if set, unchanged hosts are not listed, and this is said if all are
+}
 
 // planOutcome is what became of one host's plan.
 type planOutcome struct {
@@ -50,6 +53,7 @@ func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, m
 			return err
 		}
 	}
+	passedOver := 0
 	for _, h := range chosen {
 		outcome := planOutcome{Host: h.Profile().Name, Status: words.unchanged}
 		plan, failure := makePlan(h, setup)
@@ -64,16 +68,22 @@ func (a *app) carryOut(chosen []installable, flags planFlags, words planWords, m
 		if failure != nil {
 			outcome.Status, outcome.Error, err = "failed", failure.Error(), exitStatus(1)
 		}
-		if flags.asJSON {
+		switch {
+		case flags.asJSON:
 			if err := a.out.JSON(outcome); err != nil {
 				return err
 			}
-		} else {
+		case words.none != "" && outcome.Status == words.unchanged && len(outcome.Notes) == 0:
+			passedOver++
+		default:
 			a.printOutcome(h.Profile().Title, outcome)
 		}
 		if failure != nil {
 			a.complain(failure)
 		}
+	}
+	if passedOver > 0 && passedOver == len(chosen) {
+		a.out.Paragraph(0, words.none)
 	}
 	return err
 }

@@ -10,14 +10,15 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Long:      "Remove the hook from the named agents, or from all. The configuration and the\nlog stay.",
 		ValidArgs: hostNames[installable](),
 		RunE: func(_ *cobra.Command, names []string) error {
+			words := planWords{done: "uninstalled", planned: "would uninstall", unchanged: "not installed"}
 			if len(names) == 0 {
-				names = hostNames[installable]()
+				names, words.none = hostNames[installable](), "The hook is not installed for any agent in these settings. "+
+					"Give the --project, --shared or --managed that you gave to install."
 			}
 			chosen, err := installablesNamed(names)
 			if err != nil {
 				return err
 			}
-			words := planWords{done: "uninstalled", planned: "would uninstall", unchanged: "not installed"}
 			return a.carryOut(chosen, flags, words, installable.Uninstall)
 		},
 	}
