@@ -21,7 +21,7 @@ func Guess(in op.Invocation, dependency bool) []op.Op {
 	switch {
 	case !listed && (dependency || in.Origin == effect.InEverydayTask) && (r.act == "" || r.act == effect.Change || isHarmless(r.act)):
 		return Own(in, false)
-	case !listed && drivesBrowser(in) && r.act != effect.Delete:
+	case !listed && drivesBrowser(in, r.act):
 		return op.One(op.Runs(in.Program, "", effect.Likely))
 	case r.act == "":
 		return append(secretsOf(in), Unknown(in))
@@ -38,8 +38,11 @@ func asksForHelp(in op.Invocation) bool {
 		len(in.Words) == 2 && slices.Contains([]string{"-V", "-v", "-version", "-help", "version", "help"}, in.Words[1].Text)
 }
 
-func drivesBrowser(in op.Invocation) bool {
-	return catalog.BrowserWords.HasAny(catalog.Pieces(in.Program)) && !catalog.BrowserHazards.HasAny(catalog.Pieces(in.Operand(0).Text))
+// drivesBrowser reports whether a program is named for a browser, and neither its name nor its verb, which gave act, says more.
+func drivesBrowser(in op.Invocation, act effect.Act) bool {
+	name := catalog.Pieces(in.Program)
+	return catalog.BrowserWords.HasAny(name) && !slices.Contains([]effect.Act{effect.Delete, effect.Publish, effect.Deploy}, act) &&
+		!catalog.BrowserHazards.HasAny(slices.Concat(name, catalog.Pieces(in.Operand(0).Text)))
 }
 
 func onlyIf(holds bool, text string) string {
