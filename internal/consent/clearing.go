@@ -118,6 +118,8 @@ func linkingWord(e effect.Effect, before, t effect.Target) string {
 		return "to"
 	case first && e.Act == effect.Grant && e.Operation == "":
 		return "access to"
+	case first && e.Act == effect.Grant && strings.Contains(e.Operation, "-"): // the operation names what is given
+		return "to"
 	case first && e.Act == effect.Commit && t.Kind == effect.Branch:
 		return "on"
 	case first:

@@ -16,6 +16,9 @@ func TestTheWordsOfADenialReadAsSpeech(t *testing.T) {
 		"install foo from x.example": {Act: effect.Install, Targets: targets{{Kind: effect.Package, Name: "foo"}, host}},
 		"grant access to .env":       {Act: effect.Grant, Targets: targets{file}},
 		"delete untracked files":     {Act: effect.Delete, Targets: targets{{Kind: effect.Work, Noun: "file", Name: "untracked files"}}},
+		"attach policy to ci": {
+			Act: effect.Grant, Operation: "attach-policy", Targets: targets{{Kind: effect.Resource, Name: "ci"}},
+		},
 		"restart service web on host box": {Act: effect.Stop, Operation: "restart", Targets: targets{
 			{Kind: effect.Process, Noun: "service", Name: "web"}, {Kind: effect.Scope, Noun: "host", Name: "box"},
 		}},
