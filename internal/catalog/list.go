@@ -30,9 +30,6 @@ func (l Words) Ends(name string) bool {
 	return len(words) > 0 && l.Has(words[len(words)-1])
 }
 
-// All yields the entries.
-func (l Words) All() iter.Seq[string] { return entries(string(l)) }
-
 // Patterns is a list whose entries may hold wildcards.
 type Patterns string
 

@@ -7,7 +7,6 @@ type FactName string
 
 // The facts. A name reads as a statement about the effect's target.
 const (
-	FileCount       FactName = "files"
 	NotInGit        FactName = "files-not-in-git"
 	Modified        FactName = "files-with-uncommitted-changes"
 	UnpushedCommits FactName = "commits-held-nowhere-else"

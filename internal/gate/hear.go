@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/redact"
 	"github.com/gardefou/gardefou/internal/rules"
@@ -110,7 +111,7 @@ func hear(stored *store.Run, messages ...history.Message) error {
 }
 
 // errRaced interrupts an update whose entries another process has already stored.
-var errRaced = errors.New("the transcript was read by another process")
+const errRaced = constant.Error("the transcript was read by another process")
 
 // sync brings the run's state up to date with the host's transcript, leaving out the call being decided.
 func (r *run) sync(pending string) error {

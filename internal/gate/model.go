@@ -12,6 +12,7 @@ import (
 	"github.com/gardefou/gardefou/internal/classifier"
 	"github.com/gardefou/gardefou/internal/config"
 	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/model"
@@ -27,7 +28,7 @@ const (
 // settleTime is kept back from the model, so that there is time to record and give the answer.
 const settleTime = 500 * time.Millisecond
 
-var errOutage = errors.New("the model has failed repeatedly and is being skipped for a short while")
+const errOutage = constant.Error("the model has failed repeatedly and is being skipped for a short while")
 
 func (r *run) classifier() *classifier.Classifier {
 	own, host := r.options.Config.Classifier, r.session.Slots

@@ -9,6 +9,7 @@ import (
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze"
 	"github.com/gardefou/gardefou/internal/consent"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/store"
 	"github.com/gardefou/gardefou/internal/workspace"
@@ -96,7 +97,7 @@ func (r *run) surroundings() analyze.Surroundings {
 }
 
 // errUnprepared interrupts an update of a run that has no state yet, or no ledger.
-var errUnprepared = errors.New("the run has not begun")
+const errUnprepared = constant.Error("the run has not begun")
 
 // update changes the run's state. A run that is new, or whose state was damaged, is begun first.
 func (r *run) update(change func(*store.Run) error) error {

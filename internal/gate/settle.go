@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/store"
 )
 
@@ -47,7 +48,7 @@ func (h *hearing) settle(r ruling, began time.Time) (record store.Record) {
 }
 
 // errUnsaved interrupts an update whose decision lets a call run before undo has its copies.
-var errUnsaved = errors.New("the call's targets are not saved yet")
+const errUnsaved = constant.Error("the call's targets are not saved yet")
 
 // recordAfterSaving concludes and logs a ruling. Whether the call may run is known only under the run's lock, and saving
 // takes too long to hold that, so an update that finds something to save is dropped and made again afterwards.

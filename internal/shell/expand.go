@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -10,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // Stream starts the name of the file that a process substitution stands for.
@@ -127,7 +128,7 @@ func (x *expansion) Get(name string) expand.Variable {
 // Each is part of expand.Environ.
 func (x *expansion) Each(func(string, expand.Variable) bool) {}
 
-var errSpent = errors.New("past a limit")
+const errSpent = constant.Error("past a limit")
 
 // Set is part of expand.WriteEnviron.
 func (x *expansion) Set(name string, value expand.Variable) error {

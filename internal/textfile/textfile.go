@@ -2,7 +2,6 @@
 package textfile
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,12 +10,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gardefou/gardefou/internal/constant"
 )
 
 // Errors that Open and Read wrap in an fs.PathError.
-var (
-	ErrNotRegular = errors.New("not a regular file")
-	ErrTooLarge   = errors.New("too large")
+const (
+	ErrNotRegular = constant.Error("not a regular file")
+	ErrTooLarge   = constant.Error("too large")
 )
 
 // Open opens a regular file for reading. It never blocks on a FIFO or a device.

@@ -11,8 +11,8 @@ import (
 
 // Address is a place on the network.
 type Address struct {
-	Scheme, User, Host, Port string
-	Path                     string // without the leading slash; with any query
+	Scheme, Host, Port string
+	Path               string // without the leading slash; with any query
 }
 
 // ParseAddress reads a URL, a bare host with an optional port and path, or the [user@]host:path of scp and git.
@@ -27,9 +27,7 @@ func ParseAddress(text string) (a Address) {
 		a.Host = strings.ToLower(text) + `\`
 		return a
 	}
-	if at := strings.LastIndexByte(text, '@'); at >= 0 {
-		a.User, text = text[:at], text[at+1:]
-	}
+	text = text[strings.LastIndexByte(text, '@')+1:]
 	host, after, _ := strings.Cut(text, ":")
 	if bracketed, ok := strings.CutPrefix(text, "["); ok {
 		host, after, _ = strings.Cut(bracketed, "]")

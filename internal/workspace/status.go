@@ -225,12 +225,6 @@ func takesIn(pattern, folder string) bool {
 	return Within(folder, pattern)
 }
 
-// Tracks reports whether the index holds a file at a path or under it.
-func (r *Repo) Tracks(path string) bool {
-	out, _ := r.git("ls-files", "-z", "--", ":(literal)"+path)
-	return path != "" && out != ""
-}
-
 // Ignores reports whether git would ignore a new file at a path.
 func (r *Repo) Ignores(path string) bool {
 	_, err := r.gitOnFiles("check-ignore", "--quiet", "--", path)

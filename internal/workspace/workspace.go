@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
@@ -52,7 +53,7 @@ func New(ctx context.Context, options Options) *Workspace {
 }
 
 // ErrOutOfReach is the error for a path that a confined workspace may not look at.
-var ErrOutOfReach = errors.New("outside the folders that the gate may read")
+const ErrOutOfReach = constant.Error("outside the folders that the gate may read")
 
 // Within reports whether path is dir or lies under it. Case is ignored where file systems usually ignore it.
 func Within(path, dir string) bool {

@@ -100,8 +100,3 @@ func Scan(p Program) Report {
 		r = r.again()
 	}
 }
-
-// Has reports whether any deed is of a kind.
-func (r Report) Has(kind Kind) bool {
-	return slices.ContainsFunc(r.Deeds, func(d Deed) bool { return d.Kind == kind })
-}

@@ -13,7 +13,7 @@ import (
 func push(in op.Invocation) []op.Op {
 	step := op.GitPush{Remote: in.One(catalog.GitRemote), Forced: in.Is(catalog.Forced), Leased: in.Is(catalog.GitLease),
 		Deletes: in.Is(catalog.GitDeletes), Prunes: in.Is(catalog.GitPrunes), All: in.Is(catalog.Bulk), Mirror: in.Is(catalog.Mirror),
-		Tags: in.Is(catalog.GitTags), Tracks: in.Is(catalog.GitTracks)}
+		Tags: in.Is(catalog.GitTags)}
 	if slices.ContainsFunc(in.Flags, func(flag catalog.Given) bool { return flag.Plays(catalog.GitFollowTags) }) {
 		step.FollowTags = new(in.Is(catalog.GitFollowTags))
 	}

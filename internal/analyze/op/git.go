@@ -224,7 +224,7 @@ type GitPush struct {
 	FollowTags *bool
 
 	Forced, Leased, Deletes, Prunes bool
-	All, Mirror, Tags, Tracks       bool
+	All, Mirror, Tags               bool
 	// Ahead says that it pushes whichever branches have moved, and New that it pushes branches which it makes.
 	Ahead, New bool
 }

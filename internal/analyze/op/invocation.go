@@ -50,8 +50,6 @@ type Disk interface {
 	// Under stands for the paths under a folder whose names match a pattern, as List yields them.
 	Under(dir string, folder shell.Word, pattern string) shell.Word
 	ReadDir(path string) ([]fs.DirEntry, error)
-	// Variables returns what env files set.
-	Variables(dir string, files ...shell.Word) map[string]shell.Word
 	// Written returns the real paths of the files that this run made or changed.
 	Written() []string
 	// Project and Home are real paths.

@@ -14,12 +14,13 @@ import (
 	"strings"
 
 	"github.com/gardefou/gardefou/internal/action"
+	"github.com/gardefou/gardefou/internal/constant"
 	"github.com/gardefou/gardefou/internal/host"
 	"github.com/gardefou/gardefou/internal/textfile"
 )
 
 // errStopped says that the consumer of a replay wants no more.
-var errStopped = errors.New("stopped")
+const errStopped = constant.Error("stopped")
 
 // Runs lists the main transcript of every run in every project.
 func (Host) Runs(env host.Env) (paths []string, err error) {
