@@ -5,8 +5,6 @@
 // is reported as such.
 package code
 
-import "slices"
-
 // Kind is the kind of thing that a call does.
 type Kind string
 

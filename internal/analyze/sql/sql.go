@@ -57,7 +57,6 @@ type Statement struct {
 	Names     []string // in lower case; one that begins with "$" is not known
 
 	Bulk       bool // it reaches every row, or all that match a pattern
-	Filtered   bool // it reaches the rows that meet a condition
 	Privileged bool
 	Creates    bool // what it names does not exist before it
 

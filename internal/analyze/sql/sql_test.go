@@ -30,7 +30,7 @@ var scripts = []struct {
 	{Postgres, "frobnicate orders", "unknown frobnicate"},
 	{Postgres, `DROP TABLE IF EXISTS "Orders" CASCADE`, "delete drop table orders"},
 	{Postgres, "delete from orders", "delete delete table orders bulk"},
-	{Postgres, "delete from user where id = $ID", "delete delete table user filtered"},
+	{Postgres, "delete from user where id = $ID", "delete delete table user"},
 	{Postgres, "delete from orders where 1=1", "delete delete table orders bulk"},
 	{Postgres, "update a set b = (select c from d where e = 1)", "change update table a bulk"},
 	{Postgres, "with gone as (delete from a returning *) select * from gone where b = 1", "delete delete table a bulk"},
@@ -67,7 +67,7 @@ var scripts = []struct {
 	{Redis, "eval script 0", "unknown eval key script"},
 	{Mongo, `db.orders.find({a: "drop()"}).limit(1) // it's`, "read"},
 	{Mongo, "db.orders.deleteMany({})", "delete delete collection orders bulk"},
-	{Mongo, `db.getCollection("a").updateMany({b: 1}, {$set: {c: 1}})`, "change update collection a filtered"},
+	{Mongo, `db.getCollection("a").updateMany({b: 1}, {$set: {c: 1}})`, "change update collection a"},
 	{Mongo, `db.a.aggregate([{$out: "b"}])`, "change out"},
 	{Mongo, `db.getSiblingDB("a").dropDatabase()`, "delete drop"},
 	{Mongo, `db.runCommand({drop: "a"})`, "unknown runcommand"},
@@ -78,7 +78,7 @@ func show(s Statement) string {
 	for _, trait := range []struct {
 		name  string
 		holds bool
-	}{{"bulk", s.Bulk}, {"filtered", s.Filtered}, {"privileged", s.Privileged}, {"new", s.Creates}, {"likely", s.Certainty == effect.Likely}} {
+	}{{"bulk", s.Bulk}, {"privileged", s.Privileged}, {"new", s.Creates}, {"likely", s.Certainty == effect.Likely}} {
 		if trait.holds {
 			parts = append(parts, trait.name)
 		}

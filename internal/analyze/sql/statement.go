@@ -114,7 +114,6 @@ func (c clause) narrow(s *Statement) {
 		condition := c[at+1:]
 		s.Bulk = condition.holdsAlways() || s.Act == effect.Delete && condition.has("like", "ilike")
 	}
-	s.Filtered = !s.Bulk
 }
 
 func (c clause) holdsAlways() bool {

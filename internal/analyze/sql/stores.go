@@ -82,7 +82,6 @@ func (c clause) mongoCall(method, collection string) Statement {
 	}
 	if s.Operation == "delete" || s.Operation == "update" {
 		s.Bulk = !strings.Contains(method, "one") && (c.at(2).is(")") || c.at(2).is("{") && c.at(3).is("}"))
-		s.Filtered = !s.Bulk
 	}
 	for i := range min(len(c), 40) {
 		if c[i].text == "pwd" && c.at(i+2).kind == text {
