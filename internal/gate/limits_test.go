@@ -99,7 +99,7 @@ func TestAnApprovalCoversNoMoreThanWasApproved(t *testing.T) {
 	s.say("Clean up the users, and release it.")
 	for approved, other := range map[string]string{
 		"psql -h db.example app -c 'delete from users where id=1'": "psql -h db.example app -c 'delete from users where id>0'",
-		"npm publish --tag beta": "npm publish",
+		"npm publish --tag beta":                                   "npm publish",
 	} {
 		s.expect(asked, approved)
 		s.ran("")
