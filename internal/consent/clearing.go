@@ -108,22 +108,15 @@ func isDestination(e effect.Effect, t effect.Target) bool {
 	return t.Kind == effect.Recipient || t.Kind == effect.Host && e.Act == effect.Send
 }
 
-// linkingWord returns what stands between two targets. The first follows one with no name.
+// linkingWord returns what stands before a target. The first follows one with no name.
 func linkingWord(e effect.Effect, before, t effect.Target) string {
-	first := before.Name == ""
 	switch {
-	case !first && t.Kind == before.Kind && t.Kind != effect.Scope:
+	case before.Name == "":
+		return afterVerb(e, t)
+	case t.Kind == before.Kind && t.Kind != effect.Scope:
 		return "and"
-	case isDestination(e, t) && (!first || e.Act == effect.Send):
+	case isDestination(e, t):
 		return "to"
-	case first && e.Act == effect.Grant && e.Operation == "":
-		return "access to"
-	case first && e.Act == effect.Grant && strings.Contains(e.Operation, "-"): // the operation names what is given
-		return "to"
-	case first && e.Act == effect.Commit && t.Kind == effect.Branch:
-		return "on"
-	case first:
-		return ""
 	case t.Kind == effect.Scope && t.Noun != "host":
 		return "in"
 	case t.Kind == effect.Host && e.Act == effect.Install:
@@ -132,10 +125,25 @@ func linkingWord(e effect.Effect, before, t effect.Target) string {
 	return "on"
 }
 
+// afterVerb returns what stands between the verb and the first target.
+func afterVerb(e effect.Effect, t effect.Target) string {
+	switch {
+	case e.Act == effect.Send && isDestination(e, t):
+		return "to"
+	case e.Act == effect.Grant && e.Operation == "":
+		return "access to"
+	case e.Act == effect.Grant && strings.Contains(e.Operation, "-"): // the operation names what is given
+		return "to"
+	case e.Act == effect.Commit && t.Kind == effect.Branch:
+		return "on"
+	}
+	return ""
+}
+
 // needsNoun reports whether a target's noun adds to its name and the operation.
 func needsNoun(e effect.Effect, t effect.Target) bool {
 	says := func(text string) bool { return strings.HasSuffix(text, t.Noun) || strings.HasSuffix(text, t.Noun+"s") }
-	return t.Noun != "" && !says(e.Operation) && !(strings.Contains(t.Name, " ") && says(t.Name))
+	return t.Noun != "" && !says(e.Operation) && (!strings.Contains(t.Name, " ") || !says(t.Name))
 }
 
 func plainVerb(act effect.Act) string {
