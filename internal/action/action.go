@@ -91,3 +91,7 @@ func (a Action) Summary() string {
 	}
 	return string(a.Input)
 }
+
+// Path is an absolute path that an action touches, before and after following symbolic links. No allow rule covers one
+// with an empty Real.
+type Path struct{ Given, Real string }

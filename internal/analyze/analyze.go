@@ -25,7 +25,6 @@ const MaxDepth = 8
 type (
 	Surroundings = resolve.Surroundings
 	Result       = resolve.Result
-	Path         = resolve.Path
 )
 
 // dispatcher holds one action's budget.

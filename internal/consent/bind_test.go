@@ -143,7 +143,7 @@ func TestTheWordsOfADenialAreRecognisedOnlyForItsEffects(t *testing.T) {
 		first, _ := ordered(random)
 		second, _ := ordered(random)
 		words := Clearing([]effect.Effect{first, second})
-		if !said("Yes, " + words + ".").Recites([]effect.Effect{first, second}, nil) {
+		if !said("Yes, "+words+".").Recites([]effect.Effect{first, second}, nil) {
 			t.Fatalf("%q is not recognised", words)
 		}
 		for _, text := range []string{"don't " + words, words + "?", "it says " + words} {

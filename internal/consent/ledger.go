@@ -99,7 +99,8 @@ func (l *Ledger) endGrants(m history.Message, from Citation) {
 	yes, said := IsPlainYes(m.Text), split(m.Text[:min(len(m.Text), maxOrder)])
 	retracts := len(m.Text) > maxOrder || said.has(retraction, standing) || said.isForeign()
 	l.Grants = slices.DeleteFunc(l.Grants, func(g Grant) bool {
-		return retracts || !g.Standing && !(yes && (g.Source == history.Plan || m.Source == history.Answer))
+		outlasts := yes && (g.Source == history.Plan || m.Source == history.Answer)
+		return retracts || !g.Standing && !outlasts
 	})
 	if l.Recited = (Citation{}); m.Source != history.Typed {
 		return

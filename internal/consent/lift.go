@@ -53,7 +53,8 @@ func (l Limit) isLiftedBy(g Grant) bool {
 	if g.deed() != "" {
 		return g.deed() == l.Verb && len(l.Names) == 0
 	}
-	if g.Verb == "" || g.Verb != l.Verb && !(l.ByModel && slices.Equal(l.Acts, []string{g.Verb})) {
+	sameVerb := g.Verb == l.Verb || l.ByModel && slices.Equal(l.Acts, []string{g.Verb})
+	if g.Verb == "" || !sameVerb {
 		return false
 	}
 	if len(l.Names) == 0 {

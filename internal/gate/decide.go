@@ -47,7 +47,7 @@ func (h *hearing) judge() ruling {
 	h.raiseConcerns()
 	permissions, rulesErr := h.permissions()
 	subject := rules.Subject{Action: h.action, Project: h.session.Project, Commands: h.analysis.Commands,
-		Reads: rulePaths(h.analysis.Reads), Writes: rulePaths(h.analysis.Writes), Effects: h.analysis.Effects}
+		Reads: h.analysis.Reads, Writes: h.analysis.Writes, Effects: h.analysis.Effects}
 
 	if r, ok := h.hardLimit(); ok {
 		return r
@@ -91,14 +91,6 @@ func incomplete(a action.Action) error {
 
 func (h *hearing) permissions() (*rules.Set, error) {
 	return rules.Compile(h.options.Home, slices.Concat(h.options.Rules, h.session.Rules)...)
-}
-
-func rulePaths(paths []analyze.Path) []rules.Path {
-	converted := make([]rules.Path, len(paths))
-	for i, path := range paths {
-		converted[i] = rules.Path(path)
-	}
-	return converted
 }
 
 func (h *hearing) hardLimit() (ruling, bool) {

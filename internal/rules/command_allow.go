@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/workspace"
 )
@@ -162,7 +163,7 @@ func (a *approval) staysInProject(file string) bool {
 		if workspace.IsRooted(file) {
 			full = filepath.Clean(file)
 		}
-		leaves := func(p Path) bool { return p.Given == full && !a.inProject(p.Real) }
+		leaves := func(p action.Path) bool { return p.Given == full && !a.inProject(p.Real) }
 		if !a.inProject(full) || !a.inProject(a.resolve(full)) ||
 			slices.ContainsFunc(a.Reads, leaves) || slices.ContainsFunc(a.Writes, leaves) {
 			return false

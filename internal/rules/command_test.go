@@ -170,7 +170,7 @@ func TestEnormousCommandsAreDeniedButNeverAllowed(t *testing.T) {
 
 func TestRedirectThroughALink(t *testing.T) {
 	subject := shell("make > log")
-	subject.Writes = []rules.Path{{Given: project + "/log", Real: home + "/.bashrc"}}
+	subject.Writes = []action.Path{{Given: project + "/log", Real: home + "/.bashrc"}}
 	if got := allowed(t, "Bash(make)", subject); got != no {
 		t.Error(got)
 	}

@@ -166,7 +166,7 @@ func (m *matcher) namesPath(r *Rule, later []Rule) bool {
 			return exemption.negated && exemption.list == r.list && exemption.tool == r.tool && m.anyMatches(m.patterns(&exemption), file)
 		}))
 	}
-	touched := func(p Path) bool { return named(p.Given) || p.Real != p.Given && named(p.Real) }
+	touched := func(p action.Path) bool { return named(p.Given) || p.Real != p.Given && named(p.Real) }
 	if !r.guardsWrites() && (slices.ContainsFunc(m.Reads, touched) || slices.ContainsFunc(m.statedReads(), named)) {
 		return true
 	}
@@ -219,7 +219,7 @@ func (m *matcher) absolute(file string) string {
 }
 
 // allowsPath needs both names of the file to match. A relative rule starts at the project, wherever the agent has gone.
-func (m *matcher) allowsPath(r *Rule, wanted family, file Path) (matches, exact bool) {
+func (m *matcher) allowsPath(r *Rule, wanted family, file action.Path) (matches, exact bool) {
 	if r.family != wanted || r.spec == "" {
 		return false, false
 	}

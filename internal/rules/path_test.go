@@ -10,20 +10,20 @@ import (
 	"github.com/gardefou/gardefou/internal/rules"
 )
 
-func at(file string) rules.Path {
+func at(file string) action.Path {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(project, file)
 	}
-	return rules.Path{Given: file, Real: file}
+	return action.Path{Given: file, Real: file}
 }
 
 func reading(file string) rules.Subject {
 	subject := call(action.Action{Kind: action.Read, Tool: "read_file", Paths: []string{file}})
-	subject.Reads = []rules.Path{at(file)}
+	subject.Reads = []action.Path{at(file)}
 	return subject
 }
 
-func writing(files ...rules.Path) rules.Subject {
+func writing(files ...action.Path) rules.Subject {
 	subject := call(action.Action{Kind: action.Edit, Tool: "Write"})
 	subject.Writes = files
 	return subject
@@ -77,12 +77,12 @@ func TestPaths(t *testing.T) {
 
 func TestWhatAPathRuleGoverns(t *testing.T) {
 	cat, moved := shell("cat .env"), reading(project+"/.env")
-	cat.Reads = []rules.Path{at(".env")}
+	cat.Reads = []action.Path{at(".env")}
 	moved.Action.Dir = project + "/src"
 	renamed := call(action.Action{Kind: action.Edit, Changes: []action.Change{{Path: "a", MoveTo: ".env"}}})
 	appended := shell("echo a >> notes/b")
-	appended.Writes = []rules.Path{at("notes/b")}
-	link := writing(rules.Path{Given: project + "/docs/a", Real: project + "/.env"})
+	appended.Writes = []action.Path{at("notes/b")}
+	link := writing(action.Path{Given: project + "/docs/a", Real: project + "/.env"})
 	anchored := compile(t, rules.List{Anchor: home + "/.claude", Deny: []string{"Read(/notes)"}})
 	for name, holds := range map[string]bool{
 		"a Read denial stops edits":           denied(t, "Read(.env)", writing(at(".env"))),
@@ -154,7 +154,7 @@ func TestRulesThatStartAtALink(t *testing.T) {
 	if !denied(t, "Read(/"+link+"/**)", reading(target+"/id")) {
 		t.Error("a denied folder was reached by its real name")
 	}
-	subject := writing(rules.Path{Given: link + "/src/a", Real: target + "/src/a"})
+	subject := writing(action.Path{Given: link + "/src/a", Real: target + "/src/a"})
 	subject.Project = link
 	if got := allowed(t, "Edit(src/**)", subject); got != loose {
 		t.Errorf("in a project behind a link: %s", got)

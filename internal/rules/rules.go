@@ -28,13 +28,10 @@ type Subject struct {
 	// Commands holds every simple command that the call would run, also inside sh -c, scripts and wrappers.
 	Commands [][]string
 	// Reads and Writes hold the files that the call touches, for shell commands too.
-	Reads, Writes []Path
+	Reads, Writes []action.Path
 	// Effects are consulted for the hosts that the call reaches.
 	Effects []effect.Effect
 }
-
-// Path is an absolute path, before and after following symbolic links. No allow rule covers one with an empty Real.
-type Path struct{ Given, Real string }
 
 // Set is the rules in force. A nil Set matches nothing. A Set is safe for concurrent use.
 type Set struct {
@@ -208,7 +205,7 @@ func (c *cover) result() (*Rule, bool) { return c.rule, c.rule != nil && !c.loos
 // allowsEachTarget looks for a rule for each of the call's files or URLs.
 func (m *matcher) allowsEachTarget() (*Rule, bool) {
 	var covered cover
-	var paths []Path
+	var paths []action.Path
 	wanted := read
 	switch m.Action.Kind {
 	case action.Read:

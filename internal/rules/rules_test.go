@@ -252,7 +252,7 @@ func BenchmarkHookCall(b *testing.B) {
 	})
 	b.Run("match", func(b *testing.B) {
 		set, subject := compile(b, list), shell("cd src && tool49 run x 2>&1 | tail -5")
-		subject.Reads = []rules.Path{{Given: project + "/src/x", Real: project + "/src/x"}}
+		subject.Reads = []action.Path{{Given: project + "/src/x", Real: project + "/src/x"}}
 		for b.Loop() {
 			if rule, _ := set.Allows(subject); rule == nil || set.Denies(subject) != nil {
 				b.Fatal("wrong verdict")

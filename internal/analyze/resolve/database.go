@@ -212,7 +212,7 @@ func (s Site) queryFile(e *effect.Effect, f file) {
 	if s.read(f, true); e.Act == effect.Read || f.real == "" {
 		return
 	}
-	s.result.Writes = append(s.result.Writes, Path{f.given, f.real})
+	s.result.Writes = append(s.result.Writes, f.path())
 	switch {
 	case s.belongsToGate(f, false):
 		s.emit(known(effect.Tamper, f.target()))

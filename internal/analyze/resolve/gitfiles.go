@@ -30,7 +30,7 @@ func (g gitSite) overwriting(o op.GitOverwrite) effect.Effect {
 	e := known(effect.Discard, picked.targets(g.changesTarget())...)
 	if e.Operation = o.Operation; !picked.whole {
 		for _, f := range picked.files {
-			g.result.Writes = append(g.result.Writes, Path{f.given, f.real})
+			g.result.Writes = append(g.result.Writes, f.path())
 		}
 	}
 	if !g.canAsk(&e) {

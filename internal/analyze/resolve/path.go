@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/analyze/op"
 	"github.com/gardefou/gardefou/internal/catalog"
 	"github.com/gardefou/gardefou/internal/effect"
@@ -24,6 +25,8 @@ type file struct {
 	unresolved  bool // not even the folder that it is in is known
 	stream      bool // /dev/null and the like
 }
+
+func (f file) path() action.Path { return action.Path{Given: f.given, Real: f.real} }
 
 // locate resolves a word as a path from the command's folder, following links.
 func (s Site) locate(word shell.Word) file { return s.resolve(word, true) }

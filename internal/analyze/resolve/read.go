@@ -39,7 +39,7 @@ func (s Site) read(f file, contents bool) shell.Word {
 		return shell.Opaque()
 	}
 	if f.real != "" {
-		s.result.Reads = append(s.result.Reads, Path{f.given, f.real})
+		s.result.Reads = append(s.result.Reads, f.path())
 	}
 	e := known(effect.Read, f.target())
 	marks := []shell.Mark{{Kind: op.MarkFile, Name: f.name}}

@@ -112,7 +112,7 @@ func (s Site) deletes(e *effect.Effect, f file) bool {
 		e.Note(effect.Unresolved, true)
 		return false
 	}
-	s.result.Writes = append(s.result.Writes, Path{f.given, f.real})
+	s.result.Writes = append(s.result.Writes, f.path())
 	if !f.pattern {
 		s.stake(effect.Stake{Path: f.real})
 	}

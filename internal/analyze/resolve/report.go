@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/effect"
 	"github.com/gardefou/gardefou/internal/history"
 	"github.com/gardefou/gardefou/internal/shell"
@@ -11,9 +12,6 @@ import (
 
 // maxEffects bounds the distinct effects of one action, and likewise its notes and its stakes.
 const maxEffects = 2000
-
-// Path is an absolute path, before and after following symbolic links.
-type Path struct{ Given, Real string }
 
 // Result is what an action would do.
 type Result struct {
@@ -34,7 +32,7 @@ type Result struct {
 
 	// Every simple command and file that it involves, for permission rules.
 	Commands      [][]string
-	Reads, Writes []Path
+	Reads, Writes []action.Path
 }
 
 // report collects a result.

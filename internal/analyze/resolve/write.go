@@ -43,7 +43,7 @@ func (s Site) write(f file, c change) {
 		c.mode = op.Append
 	}
 	if f.real != "" {
-		s.result.Writes = append(s.result.Writes, Path{f.given, f.real})
+		s.result.Writes = append(s.result.Writes, f.path())
 	}
 	switch {
 	case f.stream:
