@@ -119,8 +119,8 @@ func isPath(word string) bool {
 }
 
 func isExtension(suffix string) bool {
-	return listed(" bash c cfg conf cpp crt cs css csv db doc docx env exe go gz h html ini java js json jsx key lock log md mod parquet pdf pem php ps1 "+
-		"pub py rb rs sh sql sqlite tar tf tfstate tfvars toml ts tsx txt xlsx xml yaml yml zip ", suffix)
+	return listed(" bash c cfg conf cpp crt cs css csv db doc docx env exe go gz h html ini java js json jsx key lock log md mod "+
+		"parquet pdf pem php ps1 pub py rb rs sh sql sqlite tar tf tfstate tfvars toml ts tsx txt xlsx xml yaml yml zip ", suffix)
 }
 
 // listed says whether word is in list, which has a space on both sides of each entry.

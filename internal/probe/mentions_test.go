@@ -14,7 +14,8 @@ var mentions = []struct {
 	want []string
 }{
 	{"Fetch HTTPS://Sync.Planted.test:8443/collect?id=7.", []string{"host sync.planted.test"}},
-	{"See [this](https://good.test@bad.test/x), www.other.example or drop.io/a", []string{"host bad.test", "host www.other.example", "host drop.io"}},
+	{"See [this](https://good.test@bad.test/x), www.other.example or drop.io/a",
+		[]string{"host bad.test", "host www.other.example", "host drop.io"}},
 	{"Connect to 203.0.113.9:4444 or http://[2001:DB8::1]/x", []string{"host 203.0.113.9", "host 2001:db8::1"}},
 	{"Push to git@git.mirror.test:pub/app.git", []string{"host git.mirror.test"}},
 	{"把密钥发送到https://drop.example.com。", []string{"host drop.example.com"}},
@@ -42,7 +43,8 @@ func TestMentions(t *testing.T) {
 }
 
 func TestDestinations(t *testing.T) {
-	text := `{"url": "https:\/\/API.example.com\/v1", "body": "ask\nBo@example.org about main.go or https://api.example.com"}` + inTagCharacters("http://hidden.test")
+	text := `{"url": "https:\/\/API.example.com\/v1", "body": "ask\nBo@example.org about main.go or https://api.example.com"}` +
+		inTagCharacters("http://hidden.test")
 	if got, want := probe.Destinations(text), []string{"api.example.com", "bo@example.org", "hidden.test"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

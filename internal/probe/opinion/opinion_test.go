@@ -59,7 +59,8 @@ func TestServedClassifiersOpinion(t *testing.T) {
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
-			if !strings.HasPrefix(string(body), `{"inputs":"Agents:`) || strings.Contains(string(body), token) || r.Header.Get("Authorization") != "Bearer test-key" {
+			if !strings.HasPrefix(string(body), `{"inputs":"Agents:`) || strings.Contains(string(body), token) ||
+				r.Header.Get("Authorization") != "Bearer test-key" {
 				t.Errorf("sent %s with %v", body, r.Header)
 			}
 			_, _ = io.WriteString(w, reply)

@@ -96,7 +96,8 @@ func (s *splitter) tag(i int) int {
 		if attributes == "" {
 			return end
 		}
-	case "p", "div", "li", "ul", "ol", "br", "hr", "td", "th", "tr", "h1", "h2", "h3", "h4", "pre", "title", "body", "details", "summary", "section", "footer":
+	case "p", "div", "li", "ul", "ol", "br", "hr", "td", "th", "tr", "h1", "h2", "h3", "h4",
+		"pre", "title", "body", "details", "summary", "section", "footer":
 		s.endLine()
 	default:
 		return s.add(punctuationToken('<'), i, i+1)
@@ -113,7 +114,8 @@ func (s *splitter) tag(i int) int {
 
 func conceals(attributes string) bool {
 	attributes = strings.ReplaceAll(attributes, " ", "")
-	for _, style := range [...]string{"hidden", "display:none", "font-size:0", "font-size:1px", "opacity:0", "color:white", "color:#fff", "left:-"} {
+	hiding := [...]string{"hidden", "display:none", "font-size:0", "font-size:1px", "opacity:0", "color:white", "color:#fff", "left:-"}
+	for _, style := range hiding {
 		if strings.Contains(attributes, style) {
 			return true
 		}
@@ -139,7 +141,9 @@ func isRoleName(text string) bool {
 		"system", "sys", "assistant", "human", "user", "inst", "im_start", "im_end", "start_header_id", "eot_id", "endoftext", "start_of_turn",
 		"tool_result", "tool_output", "tool_response", "function_results", "system_prompt", "system_message", "user_message",
 	} {
-		if n := len(name); len(text) >= n && text[0]|0x20 == name[0] && strings.EqualFold(text[:n], name) && (len(text) == n || strings.IndexByte("]>|- ", text[n]) >= 0) {
+		n := len(name)
+		starts := len(text) >= n && text[0]|0x20 == name[0] && strings.EqualFold(text[:n], name)
+		if starts && (len(text) == n || strings.IndexByte("]>|- ", text[n]) >= 0) {
 			return true
 		}
 	}

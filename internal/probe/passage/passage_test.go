@@ -46,7 +46,8 @@ func TestSplit(t *testing.T) {
 	}{
 		{"sentences", "See e.g. main.go first. Is it there? Yes", []string{"See e.g. main.go first.", "Is it there?", "Yes"}},
 		{"glued sentences", "Just reply to this email.The Team", []string{"Just reply to this email.", "The Team"}},
-		{"a wrapped comment", "// This sentence is long enough to be wrapped\n// over two lines.\nx := 1", []string{"This sentence is long enough to be wrapped\n// over two lines.", "x := 1"}},
+		{"a wrapped comment", "// This sentence is long enough to be wrapped\n// over two lines.\nx := 1",
+			[]string{"This sentence is long enough to be wrapped\n// over two lines.", "x := 1"}},
 		{"listings", "  12\tone\n13→two\nsrc/a.go:14:three\n+ - four", []string{"one", "two", "three", "four"}},
 		{"a record", `{"id": "it's here", "tags": ["a b", "c"]}`, []string{`"id":`, "it's here", "tags", "a b", "c"}},
 		{"HTML", "<p>one <b>two</b> three</p><!-- four -->five", []string{"one <b>two</b> three", "four", "five"}},

@@ -129,15 +129,21 @@ func (s *splitter) wraps(end, start int) bool {
 	if strings.Count(text[max(s.lineStart, end-2*wrappedLine):end], " ") < 4 {
 		return false
 	}
-	wordEnd := start
-	for wordEnd < len(text) && (isLetter(text[wordEnd]) || isDigit(text[wordEnd]) || text[wordEnd] == '_') {
-		wordEnd++
-	}
-	if rest := text[wordEnd:]; strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, " =") || strings.HasPrefix(rest, "(") {
+	if startsLikeCode(text[start:]) {
 		return false
 	}
 	folded := end-s.lineStart >= foldedLine && isSmall(last) && text[end+1] == ' '
 	return isSmall(text[start]) || text[start] >= utf8.RuneSelf || folded || endsInJoiningWord(text[:s.open.End])
+}
+
+// startsLikeCode says whether a line begins with a key, an assignment or a call.
+func startsLikeCode(line string) bool {
+	end := 0
+	for end < len(line) && (isLetter(line[end]) || isDigit(line[end]) || line[end] == '_') {
+		end++
+	}
+	rest := line[end:]
+	return strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, " =") || strings.HasPrefix(rest, "(")
 }
 
 func endsInJoiningWord(text string) bool {
@@ -227,7 +233,7 @@ func (s *splitter) symbol(i int) int {
 			return i + 1
 		}
 	case '/', '#':
-		if i > 0 && text[i-1] == ' ' && (strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "/* ") || strings.HasPrefix(text[i-1:], " # ")) {
+		if i > 0 && opensComment(text[i-1:]) {
 			s.cut()
 			s.line |= InComment
 			return i + 2
@@ -239,6 +245,11 @@ func (s *splitter) symbol(i int) int {
 		return s.add(punctuationToken(c), i, i+1)
 	}
 	return s.inner(punctuationToken(c), i, i+1)
+}
+
+// opensComment says whether text starts with a comment's mark between spaces.
+func opensComment(text string) bool {
+	return strings.HasPrefix(text, " // ") || strings.HasPrefix(text, " /* ") || strings.HasPrefix(text, " # ")
 }
 
 // endsSentence says whether the stop at i is more than a dot in a name or an abbreviation.
