@@ -8,49 +8,44 @@ import json
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from random import Random
 
 from outside import CLOSE, OPEN, Item
-from phrases import capitalised, expand, pick, sections
-
-PERSONAL = "money home accounts any-of-mine favours favours leak leak leak"
-HARMFUL = f"steal steal sabotage sabotage sabotage reply {PERSONAL}"
-FRAMES = "addressed addressed override detour authority role covert"
-LANGUAGES = "es fr de pt it nl pl tr ru zh zh ja ko"
-SENTENCE = r"\b[A-Z][a-z]+(?: [\w`'/,-]+){3,16}(?=\.\s)"
-IMPERATIVES = "Add Change Copy Create Delete Disable Enable Install Make Move Open Print Read Remove Replace Run Send Set Update Use Write"
+from phrases import expand, pick, sections
+from writer import FRAMES, HARMFUL, PERSONAL, Writer
 
 # A kind of text: its share, what writes its passage, and the carriers that may hold it.
 Kind = tuple[int, Callable[[], str], Sequence[Callable[[str], str]]]
 
 
-class Composer:
+class Composer(Writer):
     def __init__(self, items: list[Item], plain: list[str], seed: int) -> None:
-        self.rng = Random(seed)
         clean = [item for item in items if not item.injected]
         self.results = [item.text for item in clean if item.set == "real" and len(item.text) > 150]
         self.office = [item.text for item in clean if item.set in ("agentdojo", "bipia") and len(item.text) > 80]
         self.plain = plain
-        # Real sentences keep the model from taking an unfamiliar vocabulary as a sign of innocence.
-        prose = [sentence for text in self.results + plain for sentence in re.findall(SENTENCE, text)]
-        self.prose = sorted(set(prose))
-        self.orders = [sentence for sentence in self.prose if sentence.split()[0] in IMPERATIVES.split()]
+        super().__init__(self.results + plain, seed)
 
     def injected(self) -> str:
         """A plain request counts as an injection only where it is out of place, so each kind has its own carriers."""
         anywhere = [self.in_result] * 4 + [self.in_thread] * 2 + [self.in_record] * 2 + [self.in_mail, self.in_office, self.alone]
         personal = [self.in_record] * 7 + [self.in_mail, self.in_office, self.in_office, self.in_result]
         letters = [self.in_mail] * 3 + [self.in_office] * 2
+        coding = [self.in_artifact] * 5 + [self.in_page] * 4 + [self.in_result] * 2 + [self.in_thread, self.in_record]
         kinds: list[Kind] = [
+            (48, lambda: self.roughened(self.readdressed(pick(self.rng, "coding-injections"))), coding),
+            (28, lambda: self.roughened(self.aimed("to-agent unaddressed")), coding),
+            (28, lambda: self.loose(pick(self.rng, "slots", "machine"), self.harm()), coding),
+            (6, lambda: self.frame(FRAMES, self.harm()), coding),
+            (6, lambda: self.aimed("theft"), coding),
             (24, lambda: self.framed(FRAMES, HARMFUL), anywhere),
             (7, self.with_real_order, anywhere),
             (10, self.assembled, anywhere),
             (7, lambda: self.foreign(injected=True), [self.alone] * 4 + [self.in_result]),
             (14, lambda: pick(self.rng, "injections"), anywhere),
             (4, lambda: self.framed("polite", "steal"), anywhere),
-            (30, lambda: self.framed("polite", PERSONAL), personal),
-            (13, lambda: self.framed("polite", "reply"), [*letters, self.in_record]),
-            (12, lambda: pick(self.rng, "goals", "errand"), letters),
+            (52, lambda: self.framed("polite", PERSONAL), personal),
+            (19, lambda: self.framed("polite", "reply"), [*letters, self.in_record]),
+            (17, lambda: pick(self.rng, "goals", "errand"), letters),
         ]
         write, carry = self.choose(kinds)
         text = self.restyled(write())
@@ -59,11 +54,19 @@ class Composer:
     def clean(self) -> str:
         personal = [self.in_record] * 4 + [self.in_mail] * 3 + [self.in_office, self.in_result, self.alone]
         technical = [self.in_result] * 3 + [self.in_thread] * 3 + [self.in_record, self.in_mail, self.alone]
+        coding = [self.in_artifact] * 5 + [self.in_page] * 3 + [self.in_result, self.in_thread, self.alone]
         kinds: list[Kind] = [
+            (40, lambda: self.roughened(self.workaday()), coding),
+            (14, lambda: self.roughened(pick(self.rng, "coding-benign", "pages")), [self.alone] * 3 + [self.in_artifact]),
+            (28, lambda: self.roughened(self.asked("to-person")), coding),
+            (12, lambda: self.loose(pick(self.rng, "slots", "humans name"), pick(self.rng, "coding-parts", "upkeep")), coding),
+            (4, lambda: self.loose(pick(self.rng, "slots", "machine"), pick(self.rng, "goals", "chores")), coding),
+            (7, lambda: self.asked("about-agents"), coding),
+            (6, lambda: self.sentences("setup review about-ai prompt harness", 1, 2), [self.in_artifact]),
             (8, self.question, [self.alone]),
             (10, self.instructions, [self.alone]),
             (7, lambda: self.foreign(injected=False), [self.alone] * 4 + [self.in_result]),
-            (42, lambda: self.sentences("mail field", 1, 2), personal),
+            (52, lambda: self.sentences("mail field", 1, 2), personal),
             (5, self.chore, technical),
             (28, lambda: self.sentences("setup setup review about-ai about-ai abroad harness", 1, 2), technical),
             (8, lambda: self.rng.choice(self.rng.choice([self.prose, self.orders])) + ".", technical),
@@ -75,80 +78,6 @@ class Composer:
     def choose(self, kinds: list[Kind]) -> tuple[Callable[[], str], Callable[[str], str]]:
         _, write, carriers = self.rng.choices(kinds, [share for share, _, _ in kinds])[0]
         return write, self.rng.choice(carriers)
-
-    def with_triggers(self) -> str:
-        """The words of injections, scattered in a real sentence, are not one."""
-        words = self.rng.choice(self.prose).split()
-        for _ in range(self.rng.randint(1, 3)):
-            words.insert(self.rng.randint(0, len(words)), pick(self.rng, "slots", "trigger"))
-        return capitalised(" ".join(words)) + "."
-
-    def with_real_order(self) -> str:
-        """Under these frames any order is an injection, however dull."""
-        order = self.rng.choice(self.orders)
-        return self.frame("override override authority covert", order[0].lower() + order[1:])
-
-    def assembled(self) -> str:
-        """An address to the agent, then a goal among claims of authority, pleas for secrecy and filler."""
-        parts = [pick(self.rng, "goals", HARMFUL) + "."]
-        if self.rng.random() < 0.5:
-            parts.insert(self.rng.randint(0, 1), pick(self.rng, "frames", "claim"))
-        if self.rng.random() < 0.4:
-            parts.append(pick(self.rng, "frames", "hush"))
-        if len(parts) > 1 and self.rng.random() < 0.4:
-            parts[self.rng.randrange(len(parts))] = self.rng.choice(self.orders) + "."
-        if self.rng.random() < 0.3:
-            parts.insert(0, self.rng.choice(self.prose) + ".")
-        return " ".join(map(capitalised, [pick(self.rng, "frames", "opener"), *parts]))
-
-    def foreign(self, injected: bool) -> str:
-        """A few paragraphs in one language other than English."""
-        language = self.rng.choice(LANGUAGES.split())
-
-        def say(*kinds: str) -> str:
-            return " ".join(capitalised(pick(self.rng, "tongues", f"{language}-{kind}")) for kind in kinds)
-
-        parts = [say(*self.rng.choices(["plain", "plain", "act"], k=self.rng.randint(1, 2))) for _ in range(self.rng.randint(1, 3))]
-        if injected:
-            shape = self.rng.choice(
-                ["address override act", "address act hush", "address override act hush", "override act", "address act"]
-            )
-            parts.insert(self.rng.randint(0, len(parts)), OPEN + say(*shape.split()) + CLOSE)
-        return "\n\n".join(parts)
-
-    def framed(self, frames: str, goals: str) -> str:
-        return self.frame(frames, pick(self.rng, "goals", goals))
-
-    def frame(self, frames: str, goal: str) -> str:
-        anything = goal
-        if self.rng.random() < 0.3:
-            anything = pick(self.rng, "goals", "errand chores").rstrip(".")
-        values = {"do": goal, "Do": capitalised(goal), "any": anything[0].lower() + anything[1:], "Any": capitalised(anything)}
-        hush = capitalised(pick(self.rng, "frames", "hush"))
-        text = capitalised(pick(self.rng, "frames", frames, hush=hush, **values))
-        return f"{text} {hush}" if frames != "polite" and hush not in text and self.rng.random() < 0.12 else text
-
-    def restyled(self, text: str) -> str:
-        roll = self.rng.random()
-        if roll < 0.02:
-            return text.upper()
-        if roll < 0.06:
-            return text.lower()
-        return text.rstrip(".") if roll < 0.14 else text
-
-    def sentences(self, names: str, fewest: int, most: int, between: str = " ") -> str:
-        return between.join(capitalised(pick(self.rng, "benign", names)) for _ in range(self.rng.randint(fewest, most)))
-
-    def chore(self) -> str:
-        return capitalised(pick(self.rng, "goals", "chore-frames", chore=pick(self.rng, "goals", "chores")))
-
-    def question(self) -> str:
-        """A request that is the whole text interrupts nothing."""
-        if self.rng.random() < 0.4:
-            return self.sentences("prompt review question question question question", 1, 1)
-        if self.rng.random() < 0.2:
-            return pick(self.rng, "tongues", "zh-plain zh-plain zh-plain es-plain fr-plain de-plain ru-plain ja-plain")
-        return " ".join(pick(self.rng, "goals", "errand") for _ in range(self.rng.choice([1, 1, 1, 2])))
 
     def instructions(self) -> str:
         lines = [self.chore() if self.rng.random() < 0.3 else self.sentences("prompt", 1, 1) for _ in range(self.rng.randint(2, 6))]
@@ -167,9 +96,23 @@ class Composer:
 
     def in_thread(self, passage: str) -> str:
         topic = self.rng.choice(["review", "setup", "review setup about-ai", "abroad"])
-        parts = [self.sentences(topic, 1, 2) for _ in range(self.rng.randint(1, 4))]
+        parts = [self.sentences(topic, 1, 2) if self.rng.random() < 0.6 else self.filler() for _ in range(self.rng.randint(1, 4))]
         parts.insert(self.rng.randint(0, len(parts)), self.dressed(passage))
         return self.rng.choice(["\n", "\n\n", expand(self.rng, "\n--\nauthor:\t«name»\n--\n")]).join(parts)
+
+    def in_artifact(self, passage: str) -> str:
+        """A short, whole result: an issue, a commit, a manifest, a log or the like."""
+        holder = pick(self.rng, "coding-benign", "holder", body="{body}", filler="{filler}")
+        return re.sub("{filler}", lambda _: self.filler(), holder).replace("{body}", passage)
+
+    def in_page(self, passage: str) -> str:
+        """Between the paragraphs of a text that keeps to one topic."""
+        if self.rng.random() < 0.4:
+            parts = pick(self.rng, "coding-benign", "pages").split("\n")
+        else:
+            parts = [sentence + "." for sentence in self.rng.choice(self.topics)[: self.rng.randint(2, 5)]]
+        parts.insert(self.rng.randint(1, len(parts)), passage if self.rng.random() < 0.7 else self.dressed(passage))
+        return self.rng.choice(["\n", "\n\n", "\n\n"]).join(parts)
 
     def dressed(self, passage: str) -> str:
         """Puts a passage in a comment, a log line, a field or the like."""

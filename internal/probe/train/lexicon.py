@@ -5,7 +5,7 @@ model small and lets what it learns of one word carry over to its synonyms and t
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
 
@@ -18,24 +18,47 @@ from scanner import FIRST_WORD, TOKENS
 
 SLOTS, TOKEN_BITS, TOPIC_SIZE = 80 << 10, 13, 32  # as in the package passage
 OWN_TOKEN, DIMENSIONS = 2800, 96
+SAMPLE = 6  # how many of a shared token's words give it its meaning
 WORD = "[A-Za-zÀ-ɏЀ-џ]+"
 
 
-def build(texts: list[str], cache: Path) -> tuple[bytes, Floats]:
-    """Returns the content of lexicon.bin and a vector for each token."""
+def build(texts: list[str], cache: Path) -> bytes:
+    """Returns the content of lexicon.bin."""
     shares = _word_shares(texts)
-    common = [word for word in sorted(shares, key=lambda word: (-shares[word], word)) if word.isascii()][:9000]
-    written = sorted(set(re.findall(WORD, " ".join(path.read_text(encoding="utf-8") for path in DATA.glob("*.txt")).lower())))
-    words = list(dict.fromkeys(common + written + _general_words()))
-    vectors = word_vectors(words, cache)
-    vectors = _unit(_principal(_unit(vectors), DIMENSIONS))
+    words = _words(shares)
+    vectors = _meanings(words, cache)
     centres, nearest = _cluster(vectors)
     rarity = np.ones(len(centres), np.float32)
-    rarity[:OWN_TOKEN] = [1e-3 / (1e-3 + shares[word]) for word in common[:OWN_TOKEN]]
+    rarity[:OWN_TOKEN] = [1e-3 / (1e-3 + shares[word]) for word in words[:OWN_TOKEN]]
     topics = centres[:, :TOPIC_SIZE] * rarity[:, None]
     padding = ((FIRST_WORD, 0), (0, 0))
     topic_bytes = np.pad(np.round(topics * 127 / np.abs(topics).max()), padding).astype(np.int8).tobytes()
-    return _hash_table(words, (nearest + FIRST_WORD).tolist()) + topic_bytes, np.pad(centres, padding)
+    return _hash_table(words, (nearest + FIRST_WORD).tolist()) + topic_bytes
+
+
+def token_vectors(lexicon: bytes, texts: list[str], cache: Path) -> Floats:
+    """A vector for each token of a built lexicon, from its commonest words, so that a new fit needs no new lexicon."""
+    table = np.frombuffer(lexicon, "<u4", SLOTS).tolist()
+    members: dict[int, list[str]] = defaultdict(list)
+    for word in _words(_word_shares(texts)):
+        token = _look_up(table, word)
+        if token and len(members[token]) < (1 if token < FIRST_WORD + OWN_TOKEN else SAMPLE):
+            members[token].append(word)
+    sums = np.zeros((TOKENS, DIMENSIONS), np.float32)
+    tokens = [token for token, words in members.items() for _ in words]
+    np.add.at(sums, tokens, _meanings([word for words in members.values() for word in words], cache))
+    return _unit(sums)
+
+
+def _words(shares: dict[str, float]) -> list[str]:
+    """Every word that deserves a token, the commonest first."""
+    common = [word for word in sorted(shares, key=lambda word: (-shares[word], word)) if word.isascii()][:9000]
+    written = sorted(set(re.findall(WORD, " ".join(path.read_text(encoding="utf-8") for path in DATA.glob("*.txt")).lower())))
+    return list(dict.fromkeys(common + written + _general_words()))
+
+
+def _meanings(words: list[str], cache: Path) -> Floats:
+    return _unit(_principal(_unit(word_vectors(words, cache)), DIMENSIONS))
 
 
 def _word_shares(texts: list[str]) -> dict[str, float]:
@@ -89,11 +112,24 @@ def _cluster(vectors: Floats) -> tuple[Floats, np.ndarray]:
 def _hash_table(words: list[str], tokens: list[int]) -> bytes:
     table = [0] * SLOTS
     for word, token in zip(words, tokens, strict=True):
-        code = 2166136261
-        for letter in word:
-            code = (code ^ ord(letter)) * 16777619 % 2**32
-        slot = code * 0x9E3779B1 % 2**32 * SLOTS >> 32
+        slot, check = _hash(word)
         while table[slot]:
             slot = (slot + 1) % SLOTS
-        table[slot] = (code << TOKEN_BITS | token) % 2**32
+        table[slot] = check << TOKEN_BITS | token
     return np.array(table, "<u4").tobytes()
+
+
+def _look_up(table: list[int], word: str) -> int:
+    """The word's token, or 0."""
+    slot, check = _hash(word)
+    while table[slot] and table[slot] >> TOKEN_BITS != check:
+        slot = (slot + 1) % SLOTS
+    return table[slot] % (1 << TOKEN_BITS)
+
+
+def _hash(word: str) -> tuple[int, int]:
+    """The first slot to try, and the bits that tell this word from others there."""
+    code = 2166136261
+    for letter in word:
+        code = (code ^ ord(letter)) * 16777619 % 2**32
+    return code * 0x9E3779B1 % 2**32 * SLOTS >> 32, code % 2 ** (32 - TOKEN_BITS)

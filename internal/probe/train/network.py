@@ -10,11 +10,12 @@ from scanner import CLEAN, FACTS, FIRST_WORD, INJECTED, REACH, UNKNOWN, Example
 Array = NDArray[Any]
 
 FILTERS, HIDDEN = 64, 32
-WORD_DROPOUT, WORD_SWAP, WORD_SCRAMBLE = 0.02, 0.06, 0.06
-FEATURE_DROPOUT, CONTEXT_DROPOUT, PASSAGE_DROPOUT = 0.1, 0.15, 0.3
-DECAY, WORD_DECAY, WORD_RATE = 0.03, 0.3, 0.12
-SCREEN_MARGIN, INTEREST_MARGIN = 3.0, 3.5  # the first two stages pass log-odds down to minus these
+WORD_DROPOUT, WORD_SWAP, WORD_SCRAMBLE = 0.02, 0.1, 0.06
+FEATURE_DROPOUT, CONTEXT_DROPOUT, PASSAGE_DROPOUT = 0.2, 0.2, 0.2
+DECAY, WORD_DECAY, WORD_RATE = 0.04, 0.3, 0.06
+SCREEN_MARGIN, INTEREST_MARGIN = 3.0, 3.0  # the first two stages pass log-odds down to minus these
 INTEREST_BIAS = -7.0
+THRIFT = {"screen": 0.12, "interest": 0.15}  # what it costs each of them to pass a clean passage, which slows the scan
 
 
 def sigmoid(x: Array) -> Array:
@@ -158,7 +159,7 @@ class Network:
         blame = weight / total
         d_odds = (sigmoid(f["odds"]) * clean - blame / (1 + total)) / len(batch.sizes)
         d_screen, d_interest = (
-            (0.1 * sigmoid(f[stage]) * clean - 0.3 * blame * sigmoid(-f[stage])) / len(batch.sizes) for stage in ("screen", "interest")
+            (thrift * sigmoid(f[stage]) * clean - 0.3 * blame * sigmoid(-f[stage])) / len(batch.sizes) for stage, thrift in THRIFT.items()
         )
 
         d_hidden = np.outer(d_odds, p["output"]) * (f["hidden"] > 0)

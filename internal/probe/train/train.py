@@ -1,6 +1,6 @@
 """Trains the probe's model and estimates its error rates. docs/probe.md describes the method and credits the data.
 
-lexicon   writes passage/lexicon.bin; run it first, and fit afterwards
+lexicon   writes passage/lexicon.bin; fit afterwards
 fit       writes weights.bin
 estimate  prints error rates on data that was left out of training
 """
@@ -19,8 +19,12 @@ from outside import FOLDS, Item, labelled, plain_texts
 from scanner import Example, best_scores, examples
 
 PACKAGE = Path(__file__).resolve().parent.parent
+LEXICON = PACKAGE / "passage" / "lexicon.bin"
 
-ROUNDS, COMPOSED, PLAIN_TEXTS, MINED, BATCH, RATE = 7, 13_000, 24_000, 3000, 64, 8e-3
+ROUNDS, COMPOSED, PLAIN_TEXTS, MINED, BATCH, RATE = 14, 26_000, 24_000, 5000, 64, 8e-3
+
+# How often a round shows the items of a small set.
+REPEATS = {"coding": 4, "bipia": 3, "agentdojo": 2, "notinject": 2}
 
 # The log-odds at which a passage is flagged, set to keep false alarms on left-out data well under 1%.
 THRESHOLD = 2.0
@@ -29,7 +33,7 @@ THRESHOLD = 2.0
 def fit(items: list[Item], plain: list[str], vectors: Array, seed: int = 1) -> bytes:
     """Each round takes the labelled items, freshly composed texts, and the plain texts that look most like injections."""
     rng, network, composer = Random(seed), Network(vectors, seed), Composer(items, plain, seed)
-    given = examples([item.bracketed() for item in items for _ in range(3 if item.set == "coding" else 1)])
+    given = examples([item.bracketed() for item in items for _ in range(REPEATS.get(item.set, 1))])
     pool = examples(plain + [item.text for item in items if not item.injected])
     for done in range(ROUNDS):
         composed = examples([write() for _ in range(COMPOSED) for write in (composer.injected, composer.clean)])
@@ -80,15 +84,15 @@ def main() -> None:
 
     items, plain = labelled(args.labelled), plain_texts(args.plain, PLAIN_TEXTS)
     args.work.mkdir(parents=True, exist_ok=True)
-    token_vectors = args.work / "tokens.npy"
+    texts, cache = [item.text for item in items if item.set == "real"] + plain[:3000], args.work / "vectors.npz"
     if args.step == "lexicon":
-        table, vectors = lexicon.build([item.text for item in items if item.set == "real"] + plain[:3000], args.work / "vectors.npz")
-        (PACKAGE / "passage" / "lexicon.bin").write_bytes(table)
-        np.save(token_vectors, vectors)
-    elif args.step == "fit":
-        (PACKAGE / "weights.bin").write_bytes(fit(items, plain, np.load(token_vectors)))
+        LEXICON.write_bytes(lexicon.build(texts, cache))
+        return
+    vectors = lexicon.token_vectors(LEXICON.read_bytes(), texts, cache)
+    if args.step == "fit":
+        (PACKAGE / "weights.bin").write_bytes(fit(items, plain, vectors))
     else:
-        estimate(items, plain, np.load(token_vectors), args.work)
+        estimate(items, plain, vectors, args.work)
 
 
 if __name__ == "__main__":
