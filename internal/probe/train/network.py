@@ -13,7 +13,7 @@ FILTERS, HIDDEN = 64, 32
 WORD_DROPOUT, WORD_SWAP, WORD_SCRAMBLE = 0.02, 0.1, 0.06
 FEATURE_DROPOUT, CONTEXT_DROPOUT, PASSAGE_DROPOUT = 0.2, 0.2, 0.2
 DECAY, WORD_DECAY, WORD_RATE = 0.04, 0.3, 0.06
-SCREEN_MARGIN, INTEREST_MARGIN = 3.0, 3.0  # the first two stages pass log-odds down to minus these
+SCREEN_MARGIN, INTEREST_MARGIN = 3.0, 3.5  # the first two stages pass log-odds down to minus these
 INTEREST_BIAS = -7.0
 THRIFT = {"screen": 0.12, "interest": 0.15}  # what it costs each of them to pass a clean passage, which slows the scan
 
