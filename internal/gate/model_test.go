@@ -155,11 +155,12 @@ func TestOnlyStepsThatThePersonReadReachTheClassifier(t *testing.T) {
 
 func TestTheClassifierIsToldThatTheTestsFailed(t *testing.T) {
 	s, m := newReviewedScene(t)
-	for _, failed := range []bool{true, false} {
-		s.decide(bash(routine))
-		if failed {
+	for _, result := range []string{"an error", "3 failed, 9 passed", "12 passed"} {
+		failed := result != "12 passed"
+		if s.decide(bash(routine)); result == "an error" {
 			s.must(s.gate().Failed(t.Context(), s.session, s.last))
 		}
+		s.ran(result)
 		s.decide(bash(unknown))
 		if record := m.asked["stage-1"][len(m.asked["stage-1"])-1]; strings.Contains(record, "last_test_command_failed") != failed {
 			t.Error(record)

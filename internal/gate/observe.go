@@ -35,6 +35,7 @@ func (g *Gate) Observe(ctx context.Context, s Session, a action.Action, result s
 			approve(stored, callID(a))
 		}
 		stored.Answered = stored.Answered.Unaliased(a.Aliases)
+		stored.Test.Failed = stored.Test.Failed || stored.Test.Call == callID(a) && analyze.ShowsFailure(result)
 		if at := slices.Index(stored.Starting, callID(a)); at >= 0 {
 			stored.Starting = slices.Delete(stored.Starting, at, at+1)
 			stored.NewNotes = append(stored.NewNotes, analyze.Started(result)...)
