@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"maps"
 	"runtime"
 	"slices"
@@ -87,9 +88,12 @@ func (s Site) Export(variables map[string]shell.Word) {
 	}
 }
 
+// productionHost returns the production host in a variable that holds an address, as its name or its value shows.
 func (s Surroundings) productionHost(name string, value shell.Word) string {
-	host := workspace.ParseAddress(value.Text).Host
-	return onlyIf(catalog.AddressWords.Ends(name) && s.Boundary.IsProduction(host), host)
+	server := op.Setting(value.Text, "host", "server", "source")
+	address := workspace.ParseAddress(cmp.Or(server, value.Text))
+	connects := server != "" || address.Scheme != "" && !strings.HasPrefix(address.Scheme, "http")
+	return onlyIf((connects || catalog.AddressWords.Ends(name)) && s.Boundary.IsProduction(address.Host), address.Host)
 }
 
 // skipsChecks reports whether the command's variables, or arguments of the same form, switch checks off.
