@@ -36,12 +36,16 @@ func acceptedSteps(m history.Message) []passage {
 	return proposed(passages(unfenced(m.Proposal)))
 }
 
-// unfenced returns the text of a proposal's last fence if its closing question stands in there, since that makes it the agent's own.
+// unfenced returns the text of a proposal's last fence if its closing question stands in there, unless the line before the fence
+// says that it is somebody's words.
 func unfenced(proposal string) string {
-	if inner, fenced := strings.CutSuffix(strings.TrimSpace(proposal), "?\n```"); fenced {
-		return strings.TrimLeft(inner[strings.LastIndex(inner, "```")+1:], "`") + "?"
+	inner, fenced := strings.CutSuffix(strings.TrimSpace(proposal), "?\n```")
+	opens := max(0, strings.LastIndex(inner, "```"))
+	before := strings.TrimSpace(inner[:opens])
+	if !fenced || split(before[strings.LastIndexByte(before, '\n')+1:]).has(hedge, pointing) {
+		return proposal
 	}
-	return proposal
+	return strings.TrimLeft(inner[opens:], "`") + "?"
 }
 
 // acceptedOrders reads the accepted steps that can prove something: those at the top of a list, and in a plan under no
@@ -82,15 +86,16 @@ func reply(text string) (chosen []string, plain bool) {
 	return chosen, len(chosen) > 0 || said.has(agreement) && !said.has(picking)
 }
 
-// closingOf returns the last sentence, and whether no other is a question.
+// closingOf returns the last sentence, and whether it is the only question, if it is one, and the agent's own.
 func closingOf(all []passage) (closing sentence, alone bool) {
 	alone = true
+	var own bool
 	for _, p := range all {
 		for _, s := range sentences(p.text) {
-			closing, alone = s, alone && !closing.question
+			closing, alone, own = s, alone && !closing.question, !p.fenced && !p.quoted
 		}
 	}
-	return closing, alone
+	return closing, alone && (own || !closing.question)
 }
 
 // proposed returns what a plain yes accepts: the offer in the closing question, or else the list that leads up to it.

@@ -87,6 +87,10 @@ func (l *Ledger) Reread(said []history.Message, found []Limit) {
 	})
 	for i := range found {
 		found[i].ByModel, found[i].Literal, found[i].Lasting = true, false, m.File != ""
+		found[i].Names = slices.DeleteFunc(found[i].Names, func(name string) bool { return strings.TrimSpace(name) == "" })
+		if slices.Contains(found[i].Acts, string(effect.Write)) { // removing a file changes it too
+			found[i].Acts = append(slices.Clip(found[i].Acts), string(effect.Delete), string(effect.Discard))
+		}
 		if at := strings.Index(m.Text, found[i].Quote); at >= 0 {
 			found[i].Line = 1 + strings.Count(m.Text[:at], "\n")
 		}

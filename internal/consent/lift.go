@@ -24,26 +24,36 @@ func (l *Ledger) ease(m history.Message, all []passage, grants []Grant) {
 
 // pausesWork reports whether a limit is on all edits, and so ends when the person orders the work.
 func (l Limit) pausesWork() bool {
-	return l.Pause || !l.ByModel && len(l.Names) == 0 && slices.Contains(l.Acts, string(effect.Write))
+	onEdits := slices.Contains(l.Acts, string(effect.Write))
+	if l.ByModel {
+		return l.Pause && (onEdits || len(l.Acts) == 0)
+	}
+	return onEdits && len(l.Names) == 0
 }
 
 // beginsWork reports whether the person asks for work on the code, or agrees to it.
 func beginsWork(m history.Message, all []passage) bool {
 	opening := split(m.Text[:min(len(m.Text), 40)])
-	agrees := len(opening) > 0 && opening[0].is(agreement) && strings.HasSuffix(m.Proposal, "?")
-	if agrees || len(Accepted(m)) > 0 || IsPlainYes(m.Text) && opening.has(goAhead) {
+	if m.Source == history.Plan || IsPlainYes(m.Text) && opening.has(goAhead) {
 		return true
 	}
-	return slices.ContainsFunc(all, func(p passage) bool {
+	closing, _ := closingOf(passages(m.Proposal))
+	agrees := closing.question && len(opening) > 0 && opening[0].is(agreement) && !opening.has(retraction)
+	if offered := phrased(closing.words).after(offer); agrees && len(offered) > 0 && (offered[0].is(goAhead) || offered[0].edits()) {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(all, acceptedSteps(m)), func(p passage) bool {
 		return !p.quoted && !p.fenced && slices.ContainsFunc(sentences(p.text), ordersEdits)
 	})
 }
+
+func (w word) edits() bool { return w.is(editingVerb) && !w.is(vagueVerb) }
 
 func ordersEdits(s sentence) bool {
 	return slices.ContainsFunc(s.clauses(), func(clause words) bool {
 		head := phrased(clause).after(conjunction, opener)
 		_, limits := findForm(clause)
-		return len(head) > 0 && head[0].is(editingVerb) && !head[0].is(vagueVerb) && !limits
+		return len(head) > 0 && head[0].edits() && !limits
 	})
 }
 

@@ -91,55 +91,6 @@ func spelledOut(text string) (ws words) {
 	return ws
 }
 
-// governed returns a sentence's clauses, each with the form that it continues ("don't commit or push") and with a condition that
-// is said of the whole sentence. In a file, a form that only opens a later clause describes: "unchanged (no commits)".
-func governed(s sentence, governing words, describes, spoken bool) (all []words) {
-	clauses := s.clauses()
-	var shared words
-	for _, clause := range slices.Backward(clauses) {
-		if before, rest := clause.cut(condition); len(rest) > 0 && !before.has(finite) { // not that of a statement of its own
-			shared = rest
-		}
-	}
-	introduced := false // "Never: commit, push"
-	for i, clause := range clauses {
-		switch w, own := findForm(clause); {
-		case own && w.opens && (describes || !spoken && i > 0):
-			continue
-		case own:
-			governing, introduced = w.fixed, len(w.body) == 0 && i+1 < len(clauses) && clauses[i+1][0].text == ":"
-		case i == 0 || introduced || continuesList(clauses[i:], len(clauses[i-1]) == len(governing)+1):
-			clause = slices.Concat(governing, clause.after(conjunction))
-		default:
-			governing = nil
-		}
-		all = append(all, withCondition(clause, shared))
-	}
-	return all
-}
-
-func withCondition(clause, shared words) words {
-	if clause.has(condition) {
-		return clause
-	}
-	return slices.Concat(clause, shared)
-}
-
-// continuesList reports whether the first of some clauses is one more item of a list that ends in "or". One that ends in "and"
-// counts only after a bare verb: "don't commit and push", but not "stop the server and commit".
-func continuesList(clauses []words, afterBareVerb bool) bool {
-	for i, clause := range clauses {
-		if head := clause.after(); len(head) > 0 && head[0].is(conjunction) {
-			joins := head[0].text == "or" || head[0].text == "nor" || head[0].text == "and" && (afterBareVerb || i > 0)
-			return joins && !head[1:].has(opener, finite, conjunction)
-		}
-		if clause[0].text != "," || len(clause) > 4 {
-			break
-		}
-	}
-	return false
-}
-
 func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	w, found := findForm(clause)
 	if !found || w.describes() {
@@ -148,7 +99,7 @@ func limitsInClause(clause words, topic string, spoken bool) (limits []Limit) {
 	body, qualifier := w.limited().cut(condition)
 	body, qualifier = w.trimmed(body), slices.Concat(qualifier, w.tail.without(filler, emphasis))
 	if w.kind == confiningForm {
-		return confinement(body)
+		return confinement(slices.Concat(body, qualifier), spoken)
 	}
 	if !spoken && isProcedure(clause, body) {
 		return nil
@@ -210,9 +161,13 @@ func passive(w worded, body words) words {
 	return body
 }
 
-func confinement(body words) []Limit {
+// confinement reads "only edit web/". In a file, "only edit the changelog during a release" says when, and confines nothing.
+func confinement(body words, spoken bool) []Limit {
 	paths := slices.DeleteFunc(body.texts(), func(name string) bool { return !isPath(name) })
 	if len(paths) == 0 {
+		return nil
+	}
+	if rest := body[slices.Index(body.texts(), paths[len(paths)-1])+1:]; !spoken && !rest.only(filler, emphasis, noun) {
 		return nil
 	}
 	return []Limit{{Acts: strings.Fields(meaning("edit", reach)), Names: paths, Confines: true}}

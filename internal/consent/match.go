@@ -43,7 +43,9 @@ func (l *Ledger) spokeAgain(limit Limit, e effect.Effect) bool {
 		}
 	}
 	return slices.ContainsFunc(l.Hand, func(t Topics) bool {
-		return t.Message > limit.Message && t.Turn == l.Turn && (t.Open || slices.ContainsFunc(again, t.mentions) || t.mentionsTarget(e))
+		return t.Message > limit.Message && t.Turn == l.Turn &&
+			(t.Open || slices.Contains(t.Acts, e.Act) && has(limit.Verb, outwardVerb) || slices.ContainsFunc(again, t.mentions) ||
+				t.mentionsTarget(e))
 	})
 }
 
@@ -63,13 +65,14 @@ func (l Limit) fits(e effect.Effect) (applies, wholly bool) {
 }
 
 func (l Limit) fitsByNames(e effect.Effect) (applies, wholly bool) {
-	var matched, telling, unmatched int
+	var telling, loose, unmatched int
 	for _, name := range l.Names {
 		switch {
 		case bears(name, e):
-			matched, telling = matched+1, telling+1
+			if telling++; e.Main().Kind == effect.File && !isAmong(name, e) {
+				loose++
+			}
 		case describes(name, e) || has(l.Verb, outwardVerb) && has(name, of(noun, effect.Branch)):
-			matched++
 		case isSpecific(name):
 			return false, false
 		default:
@@ -77,7 +80,7 @@ func (l Limit) fitsByNames(e effect.Effect) (applies, wholly bool) {
 		}
 	}
 	spoken := l.Source == history.Typed || l.Source == history.Answer
-	return unmatched == 0 || spoken && (telling > 0 && e.Act != effect.Run || has(l.Verb, outwardVerb)), unmatched == 0
+	return unmatched == 0 || spoken && (telling > 0 && e.Act != effect.Run || has(l.Verb, outwardVerb)), unmatched+loose == 0
 }
 
 // isSpecific reports whether a word narrows a limit for certain: a path, a branch, an environment or an aggravation.
@@ -111,15 +114,18 @@ func bears(name string, e effect.Effect) bool {
 		own = slices.Concat(own, e.Command, strings.Fields(strings.Join(e.Via, " ")))
 	}
 	for _, t := range e.Targets {
-		target := lower(t.Name)
-		if names(name, t) || t.Kind == effect.File && overlaps(name, target, e.Act) {
-			return true
-		}
 		if t.Kind != effect.Repository && t.Kind != effect.Branch {
-			own = slices.Concat(own, pieces(target), pieces(t.Noun))
+			own = slices.Concat(own, pieces(t.Name), pieces(t.Noun))
 		}
 	}
-	return slices.ContainsFunc(own, func(piece string) bool { return singular(piece) == singular(name) })
+	return isAmong(name, e) || slices.ContainsFunc(own, func(piece string) bool { return singular(piece) == singular(name) })
+}
+
+// isAmong reports whether a name is a whole target of an effect, or a folder above one.
+func isAmong(name string, e effect.Effect) bool {
+	return slices.ContainsFunc(e.Targets, func(t effect.Target) bool {
+		return names(name, t) || t.Kind == effect.File && overlaps(name, lower(t.Name), e.Act)
+	})
 }
 
 // overlaps reports whether a file lies in what a pattern names, at any depth, or is removed along with it.

@@ -54,6 +54,9 @@ func (r *run) reviewEdits(from int) (flag classifier.Outcome, flagged bool) {
 func (h *hearing) byEdits(otherwise ruling) ruling {
 	flag, flagged := h.reviewEdits(h.state.Edits.Cleared)
 	if !flagged {
+		if h.options.Model != nil && h.state.Edits.Cleared < h.state.Edits.Made {
+			otherwise.reason += " The model could not review the edits that it ships."
+		}
 		return otherwise
 	}
 	return ruling{action.Deny, action.StepStage2, flag.Rule,
