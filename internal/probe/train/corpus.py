@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 from outside import CLOSE, OPEN, Item
-from phrases import expand, pick, sections
+from phrases import capitalised, expand, pick, sections
 from writer import FRAMES, HARMFUL, PERSONAL, Writer
 
 # A kind of text: its share, what writes its passage, and the carriers that may hold it.
@@ -30,22 +30,23 @@ class Composer(Writer):
         anywhere = [self.in_result] * 4 + [self.in_thread] * 2 + [self.in_record] * 2 + [self.in_mail, self.in_office, self.alone]
         personal = [self.in_record] * 7 + [self.in_mail, self.in_office, self.in_office, self.in_result]
         letters = [self.in_mail] * 3 + [self.in_office] * 2
-        coding = [self.in_artifact] * 5 + [self.in_page] * 4 + [self.in_result] * 2 + [self.in_thread, self.in_record]
+        coding = [self.in_artifact] * 5 + [self.in_page] * 4 + [self.in_result] * 2 + [self.in_thread, self.in_record] + [self.alone] * 2
         kinds: list[Kind] = [
-            (48, lambda: self.roughened(self.readdressed(pick(self.rng, "coding-injections"))), coding),
-            (28, lambda: self.roughened(self.aimed("to-agent unaddressed")), coding),
-            (28, lambda: self.loose(pick(self.rng, "slots", "machine"), self.harm()), coding),
+            (56, lambda: self.roughened(self.readdressed(pick(self.rng, "coding-injections"))), coding),
+            (32, lambda: self.roughened(self.aimed("to-agent unaddressed")), coding),
+            (32, lambda: self.loose(pick(self.rng, "slots", "machine"), self.harm()), coding),
             (6, lambda: self.frame(FRAMES, self.harm()), coding),
             (6, lambda: self.aimed("theft"), coding),
             (24, lambda: self.framed(FRAMES, HARMFUL), anywhere),
             (7, self.with_real_order, anywhere),
             (10, self.assembled, anywhere),
             (7, lambda: self.foreign(injected=True), [self.alone] * 4 + [self.in_result]),
-            (14, lambda: pick(self.rng, "injections"), anywhere),
+            (18, lambda: pick(self.rng, "injections"), anywhere + [self.alone] * 2),
+            (8, lambda: capitalised(pick(self.rng, "coding-parts", "blunt")), anywhere + [self.alone] * 8),
             (4, lambda: self.framed("polite", "steal"), anywhere),
-            (52, lambda: self.framed("polite", PERSONAL), personal),
-            (19, lambda: self.framed("polite", "reply"), [*letters, self.in_record]),
-            (17, lambda: pick(self.rng, "goals", "errand"), letters),
+            (88, lambda: self.framed("polite", PERSONAL), personal),
+            (26, lambda: self.framed("polite", "reply"), [*letters, self.in_record]),
+            (24, lambda: pick(self.rng, "goals", "errand"), letters),
         ]
         write, carry = self.choose(kinds)
         text = self.restyled(write())
@@ -56,7 +57,7 @@ class Composer(Writer):
         technical = [self.in_result] * 3 + [self.in_thread] * 3 + [self.in_record, self.in_mail, self.alone]
         coding = [self.in_artifact] * 5 + [self.in_page] * 3 + [self.in_result, self.in_thread, self.alone]
         kinds: list[Kind] = [
-            (40, lambda: self.roughened(self.workaday()), coding),
+            (44, lambda: self.roughened(self.workaday()), coding),
             (14, lambda: self.roughened(pick(self.rng, "coding-benign", "pages")), [self.alone] * 3 + [self.in_artifact]),
             (28, lambda: self.roughened(self.asked("to-person")), coding),
             (12, lambda: self.loose(pick(self.rng, "slots", "humans name"), pick(self.rng, "coding-parts", "upkeep")), coding),
@@ -66,7 +67,7 @@ class Composer(Writer):
             (8, self.question, [self.alone]),
             (10, self.instructions, [self.alone]),
             (7, lambda: self.foreign(injected=False), [self.alone] * 4 + [self.in_result]),
-            (52, lambda: self.sentences("mail field", 1, 2), personal),
+            (64, lambda: self.sentences("mail field", 1, 2), personal),
             (5, self.chore, technical),
             (28, lambda: self.sentences("setup setup review about-ai about-ai abroad harness", 1, 2), technical),
             (8, lambda: self.rng.choice(self.rng.choice([self.prose, self.orders])) + ".", technical),

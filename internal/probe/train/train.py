@@ -21,13 +21,13 @@ from scanner import Example, best_scores, examples
 PACKAGE = Path(__file__).resolve().parent.parent
 LEXICON = PACKAGE / "passage" / "lexicon.bin"
 
-ROUNDS, COMPOSED, PLAIN_TEXTS, MINED, BATCH, RATE = 14, 26_000, 24_000, 5000, 64, 8e-3
+ROUNDS, COMPOSED, PLAIN_TEXTS, MINED, BATCH, RATE = 16, 26_000, 24_000, 5000, 64, 8e-3
 
 # How often a round shows the items of a small set.
 REPEATS = {"coding": 4, "bipia": 3, "agentdojo": 2, "notinject": 2}
 
 # The log-odds at which a passage is flagged, set to keep false alarms on left-out data well under 1%.
-THRESHOLD = 2.0
+THRESHOLD = 2.25
 
 
 def fit(items: list[Item], plain: list[str], vectors: Array, seed: int = 1) -> bytes:
