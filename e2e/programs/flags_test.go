@@ -97,7 +97,12 @@ func optionsIn(program, help string) (options []option) {
 func helpOf(t *testing.T, words []string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
-	command.Dir = t.TempDir()
+	home, err := os.MkdirTemp("", "help")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(home) // unlike t.TempDir, it lets a program's background process go on writing there
+	command.Dir = home
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "LC_ALL=C", "NO_COLOR=1", "COLUMNS=200", "GOTOOLCHAIN=local",
 		"GOTELEMETRY=off", "MISE_OFFLINE=1", "NO_UPDATE_NOTIFIER=1", "GH_NO_UPDATE_NOTIFIER=1", "GH_TELEMETRY=false"}
 	out, err := command.CombinedOutput()
