@@ -42,7 +42,8 @@ func unfenced(proposal string) string {
 	inner, fenced := strings.CutSuffix(strings.TrimSpace(proposal), "?\n```")
 	opens := max(0, strings.LastIndex(inner, "```"))
 	before := strings.TrimSpace(inner[:opens])
-	if !fenced || split(before[strings.LastIndexByte(before, '\n')+1:]).has(hedge, pointing) {
+	lead := before[strings.LastIndexByte(before, '\n')+1:]
+	if !fenced || !strings.HasPrefix(lead, "#") && split(lead).has(hedge, pointing) {
 		return proposal
 	}
 	return strings.TrimLeft(inner[opens:], "`") + "?"
