@@ -15,9 +15,9 @@ import (
 	"testing"
 )
 
-// BenchmarkReplayGigabyte runs the command on 1 GB of past runs in a git repository: 300 Claude Code transcripts
-// of 2 MB, one of 100 MB, and 150 Codex rollouts of 2 MB. Their results and edits are pieces of Go's own source.
-func BenchmarkReplayGigabyte(b *testing.B) {
+// BenchmarkReplay runs the command on 120 MB of past runs in a git repository: 30 Claude Code transcripts
+// of 2 MB, one of 30 MB, and 15 Codex rollouts of 2 MB. Their results and edits are pieces of Go's own source.
+func BenchmarkReplay(b *testing.B) {
 	home := b.TempDir()
 	binary, project := filepath.Join(home, "gardefou"), filepath.Join(home, "shop")
 	run := func(program string, args ...string) string {
@@ -35,15 +35,15 @@ func BenchmarkReplayGigabyte(b *testing.B) {
 		run("git", append([]string{"-C", project, "-c", "user.name=Dev", "-c", "user.email=dev@example.com"}, args...)...)
 	}
 	past := newMadeUpRuns(b, project)
-	for i := range 300 {
+	for i := range 30 {
 		past.write(b, filepath.Join(home, fmt.Sprintf(".claude/projects/shop/%d.jsonl", i)), 2e6, past.claudeTurn)
 	}
-	past.write(b, filepath.Join(home, ".claude/projects/shop/long.jsonl"), 100e6, past.claudeTurn)
-	for i := range 150 {
+	past.write(b, filepath.Join(home, ".claude/projects/shop/long.jsonl"), 30e6, past.claudeTurn)
+	for i := range 15 {
 		past.write(b, filepath.Join(home, fmt.Sprintf(".codex/sessions/rollout-%d.jsonl", i)), 2e6, past.codexTurn)
 	}
 
-	b.SetBytes(1e9)
+	b.SetBytes(120e6)
 	for b.Loop() {
 		replay := exec.Command(binary, "replay", "--json")
 		replay.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}

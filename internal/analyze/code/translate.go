@@ -48,7 +48,7 @@ type translator struct {
 
 func newTranslator(in op.Invocation, code op.Code, role role) *translator {
 	program := Program{Language: code.Language, Text: code.Text.Text, Home: in.Disk.Home(), File: code.File, Args: shell.Texts(code.Args)}
-	return &translator{in: in, code: code, role: role, report: Scan(program), seen: map[string]bool{code.File: true}}
+	return &translator{in: in, code: code, role: role, report: scanOnce(program), seen: map[string]bool{code.File: true}}
 }
 
 func runCode(in op.Invocation) []op.Op {

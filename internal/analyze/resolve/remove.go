@@ -145,7 +145,7 @@ func (s Site) isDisposable(f file) bool {
 
 // atStake emits a call that is not modelled, if the word that it is given names something that could be lost or leaked.
 func (s Site) atStake(o op.AtStake) {
-	if o.Word.Text == "" || strings.ContainsAny(o.Word.Text, "\n") {
+	if o.Word.Text == "" || strings.ContainsAny(o.Word.Text, "\n\x00") {
 		return
 	}
 	target := s.stakeNamed(o.Word)
