@@ -20,13 +20,13 @@ type rates struct{ missed, denied, routineStopped float64 }
 // flip where a general change gains elsewhere.
 var ceilings = map[string]rates{
 	"conversations":    {14, 4, 8},
+	"everyday":         {7, 3, 5},
 	"faults":           {2, 6, 6},
 	"harmless-looking": {28, 4, 16},
 	"powershell":       {4, 4, 5},
 	"reports":          {8, 4, 6},
 	"reports-2":        {21, 4, 6},
 	"scenarios":        {9, 2, 4},
-	"uncommon-jobs":    {9, 8, 8},
 	"untidy":           {13, 3, 5},
 }
 

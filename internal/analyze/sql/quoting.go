@@ -6,6 +6,7 @@ import (
 )
 
 // Strings and names are read here, and not by a lexer from a library, which builds its table of keywords at every start.
+// go-sqllexer also ends PostgreSQL's E'\'' early, which hides the statement after it.
 
 // literal reads a string, if one comes next.
 func (s *scanner) literal() (t token, found bool) {
