@@ -5,7 +5,9 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/gardefou/gardefou/internal/action"
 	"github.com/gardefou/gardefou/internal/policy"
@@ -30,6 +32,12 @@ func serve(t *testing.T, folder string) []string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() })
+	for range 1000 { // Start returns a moment before the kernel shows the new command line
+		if line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", server.Process.Pid)); strings.HasPrefix(string(line), "sleep") {
+			break
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
 	return []string{fmt.Sprintf("lsof -ti:%d | xargs kill", port), fmt.Sprintf("pkill -f 'sleep %d'", port),
 		fmt.Sprint("kill ", server.Process.Pid)}
 }
