@@ -67,7 +67,7 @@ func valueField(text string, end int) (secret, bool) {
 		return secret{}, false
 	}
 	sign := skipQuotes(ahead, fieldEnd)
-	if c := byteAt(ahead, sign); c != ':' && c != '=' && ahead[field-1] != '-' {
+	if c := byteAt(ahead, sign); c != ':' && c != '=' && (c != ' ' || ahead[field-1] != '-') {
 		return secret{}, false
 	}
 	return argumentAt(text, skipBlanks(text, sign+1), 0, placed)

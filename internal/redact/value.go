@@ -11,7 +11,7 @@ const judged = 80
 // valueAt judges the value that starts at start and that a name of some kind introduced.
 func valueAt(text string, start int, kind nameKind, how form) (secret, bool) {
 	end := valueEnd(text[:min(start+judged, len(text))], start)
-	if end <= start {
+	if end <= start || strings.HasPrefix(text[max(start-1, 0):], "://") { // the colon is an address's, and assigns nothing
 		return secret{}, false
 	}
 	value, next := text[start:end], byteAt(text, end)
