@@ -11,6 +11,7 @@ linters:
       line-length: 140
   exclusions:
     presets: [std-error-handling]
+    paths: [node_modules] # a client's dependency ships Go code
 formatters:
   enable: [gofmt]
 issues:
