@@ -20,7 +20,11 @@ const (
 )
 
 func (r *run) newRecord(a action.Action, began time.Time) store.Record {
-	call := a.Summary()
+	return r.recordOfCall(a, a.Summary(), began)
+}
+
+// recordOfCall takes the text of the call apart from its action, so that a hearing can hide the secrets that it found.
+func (r *run) recordOfCall(a action.Action, call string, began time.Time) store.Record {
 	record := store.Record{Format: store.Format, Time: began, Host: r.session.hostName(), Run: r.session.ID, Project: r.session.Project,
 		Agent: a.Agent, Tool: masked(a.Tool, maxName), Summary: masked(call, maxSummary), Stages: r.stages}
 	if len(call) > maxSummary && a.Kind == action.Shell {
@@ -40,9 +44,9 @@ func withPassages(record store.Record, flagged []probe.Passage) store.Record {
 }
 
 func (h *hearing) recordOf(d action.Decision, began time.Time) store.Record {
-	record := h.newRecord(h.action, began)
+	record := h.recordOfCall(h.action, h.hide(h.action.Summary()), began)
 	record.ID, record.Verdict, record.Step, record.Rule, record.Reason = d.ID, d.Verdict.String(), string(d.Step), d.Rule, d.Reason
-	record.Shadow, record.Stop, record.Summary = d.Shadow, d.Stop, masked(h.hide(h.action.Summary()), maxSummary)
+	record.Shadow, record.Stop = d.Shadow, d.Stop
 	for _, e := range h.hiddenEffects(maxListed) {
 		record.Effects = append(record.Effects, forLog(e))
 	}

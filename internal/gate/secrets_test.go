@@ -13,6 +13,7 @@ func TestASecretIsKeptOutOfAllThatQuotesIt(t *testing.T) {
 	for _, command := range []string{
 		"API_TOKEN=" + secret + "; rm -rf ~/other/$API_TOKEN",
 		"mysql -h db.example -p" + secret + " -e 'drop table users' && frobnicate " + secret,
+		"API_TOKEN=" + secret + "; frobnicate " + secret + strings.Repeat(" word", 300),
 		"source .env && frobnicate $DB_PASSWORD && rm -rf ~/other/$DB_PASSWORD",
 	} {
 		s := newScene(t)
