@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,7 +39,7 @@ func (r *run) ledger() *consent.Ledger {
 
 // limitsOn leaves a ledger that has no limits encoded, since routine work needs nothing else of it.
 func (r *run) limitsOn(e effect.Effect) []consent.Limit {
-	if r.folded == nil && !gjson.GetBytes(r.state.Ledger, "limits").Exists() {
+	if r.folded == nil && bytes.HasPrefix(r.state.Ledger, []byte("{")) && !gjson.GetBytes(r.state.Ledger, "limits").Exists() {
 		return nil
 	}
 	return r.ledger().LimitsOn(e)

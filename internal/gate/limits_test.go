@@ -109,3 +109,13 @@ func TestAnApprovalCoversNoMoreThanWasApproved(t *testing.T) {
 	s.say("Fix the pager.")
 	s.expect(asked, "npm publish --tag beta")
 }
+
+func TestALedgerThatCannotBeReadIsAFault(t *testing.T) {
+	s := newScene(t)
+	s.say("Do not push.")
+	s.must(s.options.Store.Update(t.Context(), gate.Key("claude", s.session.ID), func(run *store.Run) error {
+		run.Ledger = []byte(`"damaged"`)
+		return nil
+	}))
+	s.expect(faulted, push)
+}
