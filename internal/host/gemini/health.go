@@ -25,7 +25,7 @@ type settings struct {
 func (Host) Health(env host.Env, project string) (health host.Health) {
 	var layers []settings
 	var registered []hooks.Registration
-	for _, file := range settingsFiles(env, project) {
+	for _, file := range locations.Files(env, project) {
 		layer := settings{file: file}
 		health.Unreadable(host.ReadJSON(file, &layer))
 		layers = append(layers, layer)

@@ -44,7 +44,7 @@ func (Host) Present(env host.Env) bool { return env.Has(name, home(env)) }
 
 // Install implements host.Installer.
 func (Host) Install(setup host.Setup) (host.Plan, error) {
-	file, err := registry.Add(settingsFile(setup), setup)
+	file, err := registry.Add(locations.File(setup), setup)
 	if err != nil {
 		return host.Plan{}, err
 	}
@@ -74,7 +74,7 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 
 // Uninstall implements host.Installer.
 func (Host) Uninstall(setup host.Setup) (plan host.Plan, err error) {
-	file, err := registry.Remove(settingsFile(setup))
+	file, err := registry.Remove(locations.File(setup))
 	if err == nil {
 		plan.Changes, err = withoutPolicy(file, setup)
 	}

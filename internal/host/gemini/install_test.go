@@ -27,7 +27,7 @@ func TestRoundTrip(t *testing.T) {
 				setup.Command = append(setup.Command, host.LoosenFlag)
 			}
 			if settings != "" {
-				hosttest.Write(t, settingsFile(setup), settings)
+				hosttest.Write(t, locations.File(setup), settings)
 			}
 			hosttest.RoundTrip(t, Host{}, setup)
 			setup.Project = filepath.Join(env.Home, "project")
@@ -45,7 +45,7 @@ func TestOnlyTheFlagLoosens(t *testing.T) {
 		}
 		hosttest.Apply(t, Host{}.Install, setup)
 		_, err := os.Stat(policyFile(env))
-		if mode := strings.Contains(hosttest.Read(t, settingsFile(setup)), autoEdit); (err == nil) != loosen || mode != loosen {
+		if mode := strings.Contains(hosttest.Read(t, locations.File(setup)), autoEdit); (err == nil) != loosen || mode != loosen {
 			t.Errorf("loosen %v: policy %v, mode set %v", loosen, err, mode)
 		}
 	}

@@ -29,7 +29,7 @@ func checkTrust(health *host.Health, env host.Env, layers []settings, project st
 
 	enforced := true
 	for _, layer := range layers {
-		if on := layer.Security.FolderTrust.Enabled; on != nil && layer.file != settingsFile(host.Setup{Project: project}) {
+		if on := layer.Security.FolderTrust.Enabled; on != nil && layer.file != locations.File(host.Setup{Project: project}) {
 			enforced = *on
 		}
 	}

@@ -19,11 +19,11 @@ type settings struct {
 
 // Health implements host.Installer.
 func (Host) Health(env host.Env, project string) (health host.Health) {
-	local := settingsFile(host.Setup{Project: project})
+	local := locations.File(host.Setup{Project: project})
 	var registered []hooks.Registration
 	var off string
 	var asksTrust bool
-	for _, file := range settingsFiles(env, project) {
+	for _, file := range locations.Files(env, project) {
 		var s settings
 		health.Unreadable(host.ReadJSON(file, &s))
 		found, _ := registry.Read(file) // the same fault

@@ -93,7 +93,7 @@ func TestRoundTrip(t *testing.T) {
 func TestHealth(t *testing.T) {
 	system := systemVariable + "=" + filepath.Join(t.TempDir(), "settings.json")
 	setup := hosttest.Setup(Host{}, hosttest.Env(t, system))
-	user := settingsFile(setup)
+	user := locations.File(setup)
 	setup.Project = filepath.Join(setup.Home, "project")
 	hosttest.Apply(t, Host{}.Install, setup)
 	safe := setup.Env

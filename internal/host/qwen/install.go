@@ -23,10 +23,10 @@ func (Host) Install(setup host.Setup) (host.Plan, error) {
 	if setup.Loosens() {
 		prompts = "What the gate allows now skips Qwen Code's prompts, those of your ask rules too."
 	}
-	return registry.Install(settingsFile(setup), setup, append([]string{prompts}, setup.KeepOutOfGit(".qwen/settings.json")...)...)
+	return registry.Install(locations.File(setup), setup, append([]string{prompts}, setup.KeepOutOfGit(".qwen/settings.json")...)...)
 }
 
 // Uninstall implements host.Installer.
 func (Host) Uninstall(setup host.Setup) (host.Plan, error) {
-	return registry.Uninstall(settingsFile(setup))
+	return registry.Uninstall(locations.File(setup))
 }
