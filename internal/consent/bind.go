@@ -67,8 +67,7 @@ func unprovable(e effect.Effect) string {
 
 // unnamed is one way of the match: it says what of an effect an order does not name.
 func (l *Ledger) unnamed(g Grant, e effect.Effect) string {
-	objects := slices.Concat(g.Objects...)
-	said := slices.Concat(objects, g.Rest)
+	objects, said := slices.Concat(g.Objects...), g.words()
 	for _, a := range e.Aggravations {
 		if !slices.ContainsFunc(said, func(w string) bool { return aggravates(w, a, e) }) {
 			return "does not say " + strings.ReplaceAll(string(a), "-", " ")

@@ -142,7 +142,7 @@ func (l *Ledger) Vouches(m history.Message, quotation string, e effect.Effect) b
 	}
 	grants, _ := ordersIn(quotation)
 	onlyEdits := len(grants) > 0 && !slices.ContainsFunc(grants, func(g Grant) bool {
-		return !has(g.Verb, editingVerb) || has(g.Verb, vagueVerb) || len(g.Objects) == 0
+		return !(word{text: g.Verb}).edits() || len(g.Objects) == 0
 	})
 	spoken := m.File == "" && m.Source != history.Command
 	return spoken && !onlyEdits && (topicsAt(m).touches(e) || slices.ContainsFunc(l.Hand, func(t Topics) bool { return t.touches(e) }))
